@@ -1,0 +1,1 @@
+"""Sentinel: raises an alert when someone makes a hand signal at a security camera."""

@@ -1,0 +1,48 @@
+"""What the pipeline reports. Times are seconds of media time."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from sentinel.geometry import Box
+
+TrackId = int
+Priority = Literal["high", "medium", "low"]
+
+
+@dataclass(frozen=True, slots=True)
+class Gesture:
+    """One occurrence of a gesture, such as one fold of the hand."""
+
+    name: str
+    track: TrackId
+    time_s: float
+    box: Box
+    """The person, or the hand when its owner is out of sight."""
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class Alert:
+    """A rule is met. Each further gesture that keeps it met gives another, marked `continued`."""
+
+    gesture: Gesture
+    """The occurrence that met the rule."""
+    priority: Priority
+    started_s: float
+    """When the first of the counted occurrences was made."""
+    confidence: float
+    continued: bool
+
+
+Event = Gesture | Alert
+
+
+@dataclass(frozen=True, slots=True)
+class TrackView:
+    """A track as it stands, for drawing."""
+
+    track: TrackId
+    box: Box
+    hands: tuple[Box, ...]
+    progress: tuple[int, int] | None
+    """Occurrences counted and needed, for the rule nearest to being met."""

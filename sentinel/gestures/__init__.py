@@ -1,0 +1,1 @@
+"""From a hand's recent history to gesture events."""

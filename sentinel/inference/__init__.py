@@ -1,0 +1,5 @@
+"""Finding, fetching and running models."""
+
+from sentinel.inference import telemetry
+
+telemetry.switch_off()

@@ -1,0 +1,70 @@
+"""Runs networks on OpenVINO. Nothing else imports it, so its telemetry is always off by then."""
+
+import functools
+import os
+import threading
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import openvino as ov
+from numpy.typing import NDArray
+
+from sentinel.errors import SentinelError
+
+Graph = ov.Model
+
+
+@functools.cache
+def _core() -> ov.Core:
+    return ov.Core()
+
+
+def read_graph(path: Path) -> Graph:
+    try:
+        return _core().read_model(path)
+    except RuntimeError as error:
+        raise SentinelError(
+            f'"{path}" is not a model that OpenVINO can read. Replace it with an intact copy.'
+        ) from error
+
+
+def metadata(graph: Graph) -> dict[str, str]:
+    """The properties that an ONNX file carries."""
+    if not graph.has_rt_info("framework"):
+        return {}
+    return {key: str(value) for key, value in graph.get_rt_info("framework").astype(dict).items()}
+
+
+def take_rgb_bytes(graph: Graph, *, channels_first: bool, low: float = 0.0) -> Graph:
+    """Makes the graph take a batch of RGB images, and scale them from `low` to 1 itself."""
+    steps = ov.preprocess.PrePostProcessor(graph)
+    steps.input().tensor().set_element_type(ov.Type.u8).set_layout(ov.Layout("NHWC"))
+    steps.input().model().set_layout(ov.Layout("NCHW" if channels_first else "NHWC"))
+    scale = 255 / (1 - low)
+    steps.input().preprocess().convert_element_type(ov.Type.f32).mean(-low * scale).scale(scale)
+    return steps.build()
+
+
+class Network:
+    """A compiled graph that several threads may call at once, each call on one core.
+
+    Splitting a call between cores costs more CPU in all, and cameras already run side by side.
+    """
+
+    def __init__(self, graph: Graph) -> None:
+        cores = os.cpu_count() or 1
+        settings = {
+            "NUM_STREAMS": cores,
+            "INFERENCE_NUM_THREADS": cores,
+            "ENABLE_CPU_PINNING": False,
+            # Some processors default to bfloat16, which would change results between machines.
+            "INFERENCE_PRECISION_HINT": "f32",
+        }
+        self._compiled = _core().compile_model(graph, "CPU", settings)
+        self._local = threading.local()
+
+    def __call__(self, *inputs: NDArray[Any]) -> tuple[NDArray[np.float32], ...]:
+        if not hasattr(self._local, "request"):
+            self._local.request = self._compiled.create_infer_request()
+        return tuple(self._local.request.infer(list(inputs), share_inputs=True).to_tuple())

@@ -1,0 +1,16 @@
+"""Keeps the libraries from phoning home. It must run before they are imported."""
+
+import os
+
+from sentinel.paths import cache_dir
+
+
+def switch_off() -> None:
+    """Affects this process and its children, and none of the user's own settings."""
+    os.environ.update(
+        OPENVINO_TELEMETRY_OPTOUT="1",
+        NNCF_CI="1",
+        YOLO_OFFLINE="1",
+        YOLO_AUTOINSTALL="false",
+        YOLO_CONFIG_DIR=str(cache_dir() / "ultralytics"),
+    )

@@ -1,0 +1,1 @@
+"""Follows people from one detection to the next."""

@@ -1,0 +1,1 @@
+"""Data sets, torch networks, training and evaluation."""

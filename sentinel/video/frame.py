@@ -1,0 +1,97 @@
+"""A decoded picture, kept as YUV planes so that only the parts in use are ever converted."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self, cast
+
+import cv2
+import numpy as np
+
+from sentinel.geometry import Box, Floats, Image, Region
+
+
+def yuv_to_rgb(*, bt709: bool, full_range: bool) -> Floats:
+    """The 3x4 affine map from 8-bit Y, Cb and Cr to RGB."""
+    red, blue = (0.2126, 0.0722) if bt709 else (0.299, 0.114)
+    green = 1 - red - blue
+    from_cr, from_cb = 2 * (1 - red), 2 * (1 - blue)
+    linear = np.array(
+        [[1, 0, from_cr], [1, -blue * from_cb / green, -red * from_cr / green], [1, from_cb, 0]]
+    )
+    if not full_range:
+        linear = linear * [255 / 219, 255 / 224, 255 / 224]
+    return np.column_stack([linear, -linear @ [0 if full_range else 16, 128, 128]])
+
+
+@dataclass(frozen=True, slots=True)
+class Planes:
+    """Upright Y, Cb and Cr planes, each of any size, covering the same picture."""
+
+    y: Image
+    cb: Image
+    cr: Image
+    to_rgb: Floats
+
+
+class Frame:
+    """`width` and `height` are those of the picture as shown: upright, with square pixels."""
+
+    def __init__(self, time_s: float, width: int, height: int, load: Callable[[], Planes]) -> None:
+        self.time_s = time_s
+        self.width = width
+        self.height = height
+        self._load = load
+
+    @classmethod
+    def from_rgb(cls, time_s: float, image: Image) -> Self:
+        y, cr, cb = cast(list[Image], cv2.split(cv2.cvtColor(image, cv2.COLOR_RGB2YCrCb)))
+        planes = Planes(y, cb, cr, yuv_to_rgb(bt709=False, full_range=True))
+        return cls(time_s, image.shape[1], image.shape[0], lambda: planes)
+
+    @cached_property
+    def planes(self) -> Planes:
+        return self._load()
+
+    @property
+    def box(self) -> Box:
+        return Box(0, 0, self.width, self.height)
+
+    def crop(self, region: Region, width: int, height: int) -> Image:
+        """`region` resampled to an RGB image of the given size, black outside the picture."""
+        planes = self.planes
+        y = self._sample(planes.y, region, width, height, 0)
+        cb, cr = (
+            self._sample(plane, region, width, height, 128) for plane in (planes.cb, planes.cr)
+        )
+        return cast(Image, cv2.transform(cv2.merge([y, cb, cr]), planes.to_rgb))
+
+    def scaled(self, max_width: int) -> Image:
+        """The whole picture in RGB, shrunk if it is wider than `max_width`."""
+        width = min(max_width, self.width)
+        return self.crop(
+            Region.of(self.box), width, max(round(self.height * width / self.width), 1)
+        )
+
+    def _sample(self, plane: Image, region: Region, width: int, height: int, fill: int) -> Image:
+        scale = np.array([plane.shape[1] / self.width, plane.shape[0] / self.height])
+        matrix = region.matrix * scale[:, None] / [width, height, 1]
+        # A warp reads only the nearest pixels, so a strong reduction is averaged first.
+        step = int(math.hypot(*matrix[:, 0]) + 1e-6)
+        if step >= 2:
+            bounds = region.bounds.intersection(self.box)
+            x1, y1 = int(bounds.x1 * scale[0]), int(bounds.y1 * scale[1])
+            columns = int(bounds.x2 * scale[0] - x1) // step
+            rows = int(bounds.y2 * scale[1] - y1) // step
+            if min(columns, rows) > 0:
+                part = plane[y1 : y1 + rows * step, x1 : x1 + columns * step]
+                plane = cast(Image, cv2.resize(part, (columns, rows), interpolation=cv2.INTER_AREA))
+                matrix[:, 2] -= (x1, y1)
+                matrix /= step
+        # OpenCV puts whole coordinates at pixel centres; ours are at pixel corners.
+        matrix[:, 2] += matrix[:, :2].sum(axis=1) / 2 - 0.5
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return cast(
+            Image, cv2.warpAffine(plane, matrix, (width, height), flags=flags, borderValue=(fill,))
+        )

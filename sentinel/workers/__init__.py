@@ -1,0 +1,1 @@
+"""Camera workers, their supervision, and batch jobs."""
