@@ -4,7 +4,7 @@ import functools
 import os
 import threading
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import openvino as ov
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from sentinel.errors import SentinelError
 
-Graph = ov.Model
+Graph: TypeAlias = ov.Model
 
 
 @functools.cache
@@ -33,7 +33,9 @@ def metadata(graph: Graph) -> dict[str, str]:
     """The properties that an ONNX file carries."""
     if not graph.has_rt_info("framework"):
         return {}
-    return {key: str(value) for key, value in graph.get_rt_info("framework").astype(dict).items()}
+    return {
+        key: value.astype(str) for key, value in graph.get_rt_info("framework").astype(dict).items()
+    }
 
 
 def take_rgb_bytes(graph: Graph, *, channels_first: bool, low: float = 0.0) -> Graph:
