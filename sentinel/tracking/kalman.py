@@ -1,0 +1,105 @@
+"""A constant-velocity Kalman filter over a box, stepped by elapsed time.
+
+The state is the four edges, then the velocity across, the velocity down and the growth in height.
+Edges are measured separately because they fail separately: an arm moves one, a passer-by cuts
+off another. Noise is in body heights, so one set of figures serves every distance and resolution.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from filterpy import kalman
+
+from sentinel.detection.people import Detection
+from sentinel.geometry import Box, Floats
+
+EDGE_NOISE = 0.015
+"""How far an edge of a sure detection is off."""
+DOUBT_NOISE = 0.05
+"""What is added to that as the score falls to nothing."""
+SHAPE_DRIFT = 0.05
+"""How far limbs move an edge in a second. They reach no farther in a longer time."""
+FIRST_SPEED = np.array([0.6, 0.2, 0.08])
+"""The spread of a newcomer's velocity and growth, per second. A walk is about 0.8."""
+SPEED_DRIFT = np.array([0.06, 0.04, 0.03])
+"""How much a standing person's velocity and growth change in a second."""
+WALKING_DRIFT = 5.0
+"""By how many times that rises per unit of speed: walkers turn and stop, standers mostly stay."""
+
+_OBSERVED = np.eye(4, 7)
+
+
+def body_size(box: Box) -> float:
+    """The height in pixels, or the width of someone lying down or seen from the chest up."""
+    return max(box.height, box.width, 1.0)
+
+
+def edge_variance(detection: Detection) -> float:
+    doubt = 1 - min(detection.score, 1.0)
+    return (body_size(detection.box) * (EDGE_NOISE + DOUBT_NOISE * doubt)) ** 2
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Estimate:
+    """What is believed of a box at one moment."""
+
+    time_s: float
+    mean: Floats
+    covariance: Floats
+    size_px: float
+
+    @classmethod
+    def first(cls, time_s: float, detection: Detection) -> Self:
+        size_px = body_size(detection.box)
+        variances = [*[edge_variance(detection)] * 4, *(FIRST_SPEED * size_px) ** 2]
+        return cls(time_s, np.array([*detection.box, 0.0, 0.0, 0.0]), np.diag(variances), size_px)
+
+    @property
+    def box(self) -> Box:
+        x1, y1, x2, y2 = self.mean[:4].tolist()
+        # A shrinking box, predicted far enough, would turn inside out.
+        return Box.centred((x1 + x2) / 2, (y1 + y2) / 2, max(x2 - x1, 1.0), max(y2 - y1, 1.0))
+
+    @property
+    def velocity(self) -> tuple[float, float]:
+        return float(self.mean[4]), float(self.mean[5])
+
+    def predicted(self, time_s: float) -> Self:
+        step_s = time_s - self.time_s
+        if step_s == 0:
+            return self
+        box = self.box
+        half_aspect = box.width / box.height / 2
+        edge_rates = np.array(
+            [[1, 0, -half_aspect], [0, 1, -0.5], [1, 0, half_aspect], [0, 1, 0.5]]
+        )
+        transition = np.eye(7)
+        transition[:4, 4:] = edge_rates * step_s
+        noise = self._process_noise(edge_rates, abs(step_s))
+        mean, covariance = kalman.predict(self.mean, self.covariance, transition, noise)
+        return type(self)(time_s, mean, covariance, self.size_px)
+
+    def corrected(self, detection: Detection) -> Self:
+        noise = np.eye(4) * edge_variance(detection)
+        mean, covariance = kalman.update(
+            self.mean, self.covariance, np.array(detection.box), noise, _OBSERVED
+        )
+        return type(self)(self.time_s, mean, covariance, body_size(Box(*mean[:4].tolist())))
+
+    def shifted(self, x: float, y: float) -> Self:
+        return replace(self, mean=self.mean + np.array([x, y, x, y, 0, 0, 0]))
+
+    def _process_noise(self, edge_rates: Floats, step_s: float) -> Floats:
+        """White-noise acceleration integrated over the step, plus the play of the limbs."""
+        speed = math.hypot(*self.velocity) / self.size_px
+        density = (SPEED_DRIFT * (1 + WALKING_DRIFT * speed) * self.size_px) ** 2
+        shape = (SHAPE_DRIFT * self.size_px) ** 2 * min(step_s, 1.0)
+        coupling = edge_rates * density
+        noise = np.empty((7, 7))
+        noise[:4, :4] = coupling @ edge_rates.T * (step_s**3 / 3) + np.eye(4) * shape
+        noise[:4, 4:] = coupling * (step_s**2 / 2)
+        noise[4:, :4] = noise[:4, 4:].T
+        noise[4:, 4:] = np.diag(density * step_s)
+        return noise
