@@ -1,0 +1,45 @@
+# Sentinel's settings. Everything is optional, and the values shown are the defaults.
+# Any value can come from the environment as ${NAME}, which keeps secrets out of this file.
+# Relative paths start from this file's folder. The reference is docs/configuration.md.
+
+cameras:
+  # - id: lobby                      # Stored with alerts and sent to subscribers: never change it.
+  #   name: Lobby
+  #   location: Ground floor, by the main entrance
+  #   url: rtsp://192.0.2.10:554/stream1   # The main stream: hands need the pixels.
+  #   username: viewer
+  #   password: ${LOBBY_PASSWORD}
+  #
+  # - id: desk
+  #   url: 0                         # A webcam by its number. A video file plays in a loop.
+  #   test: true                     # Marks its alerts as tests.
+  #   rules:                         # Replaces the rules below, for this camera.
+  #     - count: 2
+
+# An alert is raised when one person makes the gesture `count` times within `window` seconds.
+rules:
+  - gesture: signal_for_help
+    count: 3                         # Lowering it brings more false alerts.
+    window: 10
+    priority: high                   # high, medium or low
+
+# Each subscriber is told when an alert is raised, acknowledged and resolved: docs/webhooks.md.
+webhooks:
+  # - id: dispatch
+  #   url: https://dispatch.example.org/hooks/sentinel
+  #   secret: ${DISPATCH_SECRET}     # Make one with: echo whsec_$(openssl rand -base64 32)
+
+recognition:
+  detector: auto                     # auto, yolo, mediapipe, or an Ultralytics model's name or path
+
+server:
+  host: 127.0.0.1                    # Only this machine can open the dashboard.
+  port: 8470
+  # public_url: https://sentinel.example.org   # Needed to reach it by name or through a proxy.
+
+database:
+  # Without a url, a SQLite file in the data folder (SENTINEL_DATA).
+  # url: ${DATABASE_URL}             # postgresql://USER:PASSWORD@HOST/DATABASE
+
+workers:
+  cameras_per_process: 8             # Cameras in one process share one copy of the models.

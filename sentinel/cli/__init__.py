@@ -1,0 +1,60 @@
+"""The `sentinel` command. Each command imports what it needs when it runs, to keep --help quick."""
+
+import logging
+import pkgutil
+import sys
+from typing import Annotated
+
+import typer
+
+from sentinel.errors import SentinelError
+
+COMMANDS: dict[str, str] = {}
+"""Where each command's function, or its group of commands, is found."""
+
+
+def main() -> None:
+    _log_to_standard_error()
+    try:
+        build_app()(prog_name="sentinel")
+    except SentinelError as error:
+        typer.echo(f"{typer.style('Error:', fg='red', bold=True)} {error}", err=True)
+        sys.exit(1)
+
+
+def build_app() -> typer.Typer:
+    # Typer's own tracebacks can print local variables, and those hold passwords.
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app.callback()(_sentinel)
+    for name, place in COMMANDS.items():
+        command = pkgutil.resolve_name(place)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    return app
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"sentinel {version('sentinel-alerts')}")
+        raise typer.Exit
+
+
+def _sentinel(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Raises an alert when someone makes the Signal for Help at a security camera."""
+
+
+def _log_to_standard_error() -> None:
+    # Libraries stay at WARNING: httpx would log each webhook's address, which may hold a token.
+    logging.basicConfig(
+        format="%(asctime)s %(levelname)-7s %(message)s", datefmt="%Y-%m-%d %H:%M:%S"
+    )
+    logging.getLogger("sentinel").setLevel(logging.INFO)

@@ -1,0 +1,99 @@
+"""Reads YAML into plain values, and remembers the line of each.
+
+Every scalar stays text until the models convert it, so a password such as 0123 arrives as typed.
+"""
+
+import os
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from ruamel.yaml import YAML
+from ruamel.yaml.error import MarkedYAMLError
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
+from ruamel.yaml.reader import ReaderError
+
+Location = tuple[str | int, ...]
+
+_VARIABLE = re.compile(r"\$(\$?)\{([A-Za-z_][A-Za-z0-9_]*)\}")
+_STANDARD_TAG = "tag:yaml.org,2002:"
+_DEEPEST = 8
+_INVALID = (
+    "This is not valid YAML. Indent with spaces, line up the keys of a section, "
+    "and put quotes around values that contain punctuation."
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    line: int
+    location: Location
+    advice: str
+
+
+class Document:
+    def __init__(self, text: str) -> None:
+        self.problems: list[Problem] = []
+        self._lines: dict[Location, int] = {(): 1}
+        root = self._compose(text)
+        self.values: Any = None if root is None else self._read(root, ())
+
+    def complain(self, location: Location, advice: str) -> None:
+        """Records a problem on the line of `location`, or of its section if it is missing."""
+        written = location
+        while written not in self._lines:
+            written = written[:-1]
+        self.problems.append(Problem(self._lines[written], location, advice))
+
+    def _compose(self, text: str) -> Node | None:
+        # The parser's own messages quote the text, which may be a password.
+        try:
+            root: Node | None = YAML(typ="safe", pure=True).compose(text)
+            return root
+        except MarkedYAMLError as error:
+            unfinished = error.context_mark and (error.context or "").startswith("while scanning")
+            line = (error.context_mark if unfinished else error.problem_mark).line + 1
+        except ReaderError as error:
+            line = text.count("\n", 0, error.position) + 1
+        except RecursionError:
+            line = 1
+        self.problems.append(Problem(line, (), _INVALID))
+        return None
+
+    def _read(self, node: Node, location: Location) -> Any:
+        self._lines.setdefault(location, node.start_mark.line + 1)
+        if len(location) > _DEEPEST:
+            self.complain(location, "No setting is nested this deep. Remove it.")
+        elif not str(node.tag).startswith(_STANDARD_TAG):
+            self.complain(location, 'Put quotes around a value that starts with "!".')
+        elif isinstance(node, MappingNode):
+            return self._read_mapping(node, location)
+        elif isinstance(node, SequenceNode):
+            return [self._read(item, (*location, index)) for index, item in enumerate(node.value)]
+        elif str(node.tag) != f"{_STANDARD_TAG}null":
+            return _VARIABLE.sub(lambda match: self._look_up(match, location), node.value)
+        return None
+
+    def _read_mapping(self, node: MappingNode, location: Location) -> dict[str, Any]:
+        values = {}
+        for key, value in node.value:
+            line = key.start_mark.line + 1
+            if not isinstance(key, ScalarNode):
+                self.problems.append(Problem(line, location, _INVALID))
+                continue
+            inner = (*location, key.value)
+            if key.value in values:
+                advice = f"This key is already set on line {self._lines[inner]}. Remove one."
+                self.problems.append(Problem(line, inner, advice))
+                continue
+            self._lines[inner] = line
+            values[key.value] = self._read(value, inner)
+        return values
+
+    def _look_up(self, match: re.Match[str], location: Location) -> str:
+        escaped, name = match.groups()
+        if escaped:
+            return match[0][1:]
+        if not os.environ.get(name):
+            self.complain(location, f"The environment variable {name} is empty or not set. Set it.")
+        return os.environ.get(name, "")
