@@ -1,4 +1,4 @@
-"""Runs networks on OpenVINO. Nothing else imports it, so its telemetry is always off by then."""
+"""Runs networks on OpenVINO. Only this package imports it, and only once its telemetry is off."""
 
 import functools
 import os

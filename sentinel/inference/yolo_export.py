@@ -1,0 +1,137 @@
+"""Frees an Ultralytics ONNX or OpenVINO export from the input size that it was exported at.
+
+Its tail, which decodes every cell of a fixed grid, is cut off. What remains takes any multiple of
+the stride and gives the raw maps of the last convolutions.
+"""
+
+import ast
+import functools
+import threading
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import openvino as ov
+import openvino.opset13 as ops
+from numpy.typing import NDArray
+from ruamel.yaml import YAML, YAMLError
+
+from sentinel.errors import SentinelError
+from sentinel.geometry import Image
+from sentinel.inference.runtime import Graph, Network, metadata, read_graph, take_rgb_bytes
+
+_DYNAMIC_EXPORT_SHAPE = [1, 3, 640, 640]
+_KEPT_SHAPES = 16
+_KEYPOINT_CHANNELS = 17 * 3
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Level:
+    """The raw maps at one stride, each of shape (channels, rows, columns)."""
+
+    stride: int
+    boxes: NDArray[np.float32]
+    classes: NDArray[np.float32]
+    keypoints: NDArray[np.float32] | None = None
+
+
+class YoloExport:
+    """An `.onnx` file, or an OpenVINO folder or its `.xml`. Several threads may call it."""
+
+    def __init__(self, path: Path) -> None:
+        file = next(path.glob("*.xml"), path) if path.is_dir() else path
+        graph = read_graph(file)
+        try:
+            self._adopt(graph, _properties(file, graph))
+        except (LookupError, OSError, RuntimeError, SyntaxError, ValueError, YAMLError) as error:
+            raise SentinelError(
+                f'"{path}" is not a YOLO export that Sentinel can run. Export a YOLOv8, 11 or 26 '
+                'detect or pose model with a "person" class, or use its .pt file.'
+            ) from error
+        self._lock = threading.Lock()
+        self._network = functools.lru_cache(_KEPT_SHAPES)(self._compile)
+
+    def __call__(self, image: Image) -> list[Level]:
+        """Each side of `image` is a multiple of `stride`. A new size is compiled on first use."""
+        height, width = image.shape[:2]
+        with self._lock:
+            network = self._network(height, width)
+        maps = [output[0] for output in network(image[None])]
+        levels = (maps[at : at + self._branches] for at in range(0, len(maps), self._branches))
+        return [Level(height // level[0].shape[1], *level) for level in levels]
+
+    def _adopt(self, graph: Graph, properties: dict[str, Any]) -> None:
+        if graph.is_dynamic():
+            graph.reshape(_DYNAMIC_EXPORT_SHAPE)
+        names = properties["names"]
+        self.person_class: int = {name: index for index, name in names.items()}["person"]
+        self.stride = int(properties["stride"])
+        # From YOLO26 on, keypoints are plain offsets from the cell's centre.
+        self.centred_keypoints = properties.get("head", "") == "Pose26"
+        others = {"detect": [len(names)], "pose": [len(names), _KEYPOINT_CHANNELS]}[
+            properties["task"]
+        ]
+        levels = _last_convolutions(graph)
+        for level in levels:
+            box_channels, *channels = (output.shape[1] for output in level)
+            if box_channels % 4 or channels != others:
+                raise ValueError("unknown head")
+        if levels[0][0].shape[1] == 4 and "head" not in properties:
+            self.centred_keypoints = True
+        self._branches = len(levels[0])
+        self._graph = Graph(
+            [output for level in levels for output in level], graph.get_parameters()
+        )
+        self._reshaped(2 * self.stride, 3 * self.stride)
+
+    def _compile(self, height: int, width: int) -> Network:
+        return Network(take_rgb_bytes(self._reshaped(height, width), channels_first=True))
+
+    def _reshaped(self, height: int, width: int) -> Graph:
+        graph = self._graph.clone()
+        old_grid = [side // self.stride for side in list(graph.input().shape)[2:]]
+        _resize_attention(graph, old_grid, [height // self.stride, width // self.stride])
+        graph.reshape([1, 3, height, width])
+        return graph
+
+
+def _properties(file: Path, graph: Graph) -> dict[str, Any]:
+    if file.suffix == ".xml":
+        return dict(YAML(typ="safe").load(file.with_name("metadata.yaml")) or {})
+    properties = metadata(graph)
+    return {**properties, "names": ast.literal_eval(properties["names"])}
+
+
+def _last_convolutions(graph: Graph) -> list[list[ov.Output]]:
+    """For each stride, the outputs for boxes, classes and keypoints, as the tail orders them."""
+    by_rows: dict[int, list[ov.Output]] = defaultdict(list)
+    seen, waiting = set(), [graph.get_results()[0]]
+    while waiting:
+        node = waiting.pop()
+        if node.get_name() in seen or node.get_type_name() == "ShapeOf":
+            continue
+        seen.add(node.get_name())
+        sources = [value.get_node() for value in node.input_values()]
+        # The tail has a convolution too, but no bias is added to that one.
+        if node.get_type_name() == "Add" and sources[0].get_type_name() == "Convolution":
+            by_rows[node.output(0).shape[2]].append(node.output(0))
+        else:
+            waiting += reversed(sources)
+    return list(by_rows.values())
+
+
+def _resize_attention(graph: Graph, old_grid: list[int], grid: list[int]) -> None:
+    """From YOLO11 on, attention flattens the coarsest grid and restores it, by fixed sizes."""
+    for node in graph.get_ops():
+        if node.get_type_name() != "Reshape" or node.get_output_partial_shape(0).is_dynamic:
+            continue
+        shape = list(node.output(0).shape)
+        if len(shape) == 4 and shape[2:] == old_grid:
+            shape = [1, shape[1], *grid]
+        elif len(shape) == 4 and shape[3] == old_grid[0] * old_grid[1]:
+            shape = [1, *shape[1:3], grid[0] * grid[1]]
+        else:
+            continue
+        node.input(1).replace_source_output(ops.constant(np.array(shape, np.int64)).output(0))

@@ -1,0 +1,75 @@
+"""What files and live sources share: from FFmpeg's packets to frames."""
+
+import functools
+from typing import cast
+
+import av
+import cv2
+import numpy as np
+from av.container import InputContainer
+from av.video.plane import VideoPlane
+from av.video.reformatter import ColorRange, Colorspace
+
+from sentinel.geometry import Image
+from sentinel.video.frame import Frame, Planes, yuv_to_rgb
+
+_PLANAR_YUV = {f"yuv{j}{layout}p" for j in ("", "j") for layout in (411, 420, 422, 440, 444)}
+# FFmpeg's numbers for BT.709, and for SMPTE 240M and BT.2020, which are close to it.
+_BT709_LIKE = {1, 7, 9, 10}
+_TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
+# FFmpeg would draw any text file as a film of a terminal.
+_TEXT_CODECS = {"ansi", "bintext", "idf", "xbin"}
+_USUAL_RATE = 25
+
+_matrix = functools.cache(yuv_to_rgb)
+
+
+def video_stream(container: InputContainer) -> av.VideoStream | None:
+    """The first moving picture that can be decoded, set to use only the calling thread."""
+    for stream in container.streams.video:
+        is_cover = stream.disposition & av.stream.Disposition.attached_pic
+        if stream.codec_context and not is_cover and stream.codec_context.name not in _TEXT_CODECS:
+            stream.codec_context.thread_count = 1
+            return stream
+    return None
+
+
+def frame_period_s(stream: av.VideoStream) -> float:
+    return 1 / float(stream.guessed_rate or _USUAL_RATE)
+
+
+def decode(packet: "av.Packet[av.VideoStream]") -> list[av.VideoFrame]:
+    """A damaged packet gives nothing; the decoder recovers by the next key frame."""
+    try:
+        return packet.decode()
+    except av.FFmpegError:
+        return []
+
+
+def to_frame(picture: av.VideoFrame, stream: av.VideoStream, time_s: float) -> Frame:
+    """Shares the decoder's buffers, which are not reused while the frame is alive."""
+    quarter_turns = round(picture.rotation / 90) % 4
+    width = max(round(picture.width * (stream.sample_aspect_ratio or 1)), 1)
+    size = (picture.height, width) if quarter_turns % 2 else (width, picture.height)
+    return Frame(time_s, *size, lambda: _planes(picture, quarter_turns))
+
+
+def _planes(picture: av.VideoFrame, quarter_turns: int) -> Planes:
+    if picture.format.name not in _PLANAR_YUV:
+        picture = picture.reformat(
+            format="yuv420p",
+            dst_colorspace=Colorspace.ITU709,
+            dst_color_range=ColorRange.JPEG,
+            threads=1,
+        )
+    full_range = picture.color_range == ColorRange.JPEG or picture.format.name.startswith("yuvj")
+    y, cb, cr = (_upright(plane, quarter_turns) for plane in picture.planes)
+    return Planes(
+        y, cb, cr, _matrix(bt709=picture.colorspace in _BT709_LIKE, full_range=full_range)
+    )
+
+
+def _upright(plane: VideoPlane, quarter_turns: int) -> Image:
+    rows = np.frombuffer(memoryview(plane), np.uint8).reshape(plane.height, -1)
+    pixels = rows[:, : plane.width]
+    return cast(Image, cv2.rotate(pixels, _TURNS[quarter_turns])) if quarter_turns else pixels
