@@ -1,5 +1,7 @@
 """What someone is wearing, as colour histograms of bands down the middle of their box."""
 
+import math
+
 import cv2
 import numpy as np
 
@@ -29,7 +31,7 @@ def describe(frame: Frame, box: Box) -> Floats | None:
     bands = pixels.astype(np.intp).reshape(_BANDS, -1, 3)
     shares = [table[bands[..., channel]] for channel, table in enumerate(_SHARES)]
     histograms: Floats = np.einsum("bpi,bpj,bpk->bijk", *shares).ravel()
-    return np.sqrt(histograms / histograms.sum())
+    return np.sqrt(histograms / float(histograms.sum()))
 
 
 def blend(remembered: Floats, seen: Floats, weight: float) -> Floats:
@@ -39,4 +41,4 @@ def blend(remembered: Floats, seen: Floats, weight: float) -> Floats:
 
 def distance(one: Floats, other: Floats) -> float:
     """The Hellinger distance: 0 for the same colours, 1 for none in common."""
-    return float(np.sqrt(max(1 - one @ other, 0.0)))
+    return math.sqrt(max(1 - float(one @ other), 0.0))

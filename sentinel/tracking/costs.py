@@ -11,36 +11,59 @@ import numpy as np
 from sentinel.detection.people import Detection
 from sentinel.geometry import Floats
 from sentinel.tracking import appearance
-from sentinel.tracking.kalman import Estimate, edge_variance
+from sentinel.tracking.innovation import Innovations
+from sentinel.tracking.kalman import Estimate
+from sentinel.tracking.track import Track
 
-MAHALANOBIS_GATE = 60.0
-"""Squared. Far wider than a Gaussian would need, since boxes jump when people overlap."""
-TAIL_DEGREES = 5.0
-"""Degrees of freedom of the Student's t that stands in for the Gaussian, for the same reason."""
-NEWCOMER_NATS = 2.0
+MAHALANOBIS_GATE = 100.0
+"""Squared. Far wider than a Gaussian would need: boxes jump, and standers set off unannounced."""
+HIDDEN_GATE = 25.0
+"""The same after a miss. Someone who had only walked off would have been seen doing it."""
+NEWCOMER_NATS = 1.0
 """Raising it starts more new tracks and hands fewer old ones to strangers."""
+HIDDEN_NATS = 1.0
+TENTATIVE_NATS = 1.0
+DOUBT_NATS = 2.0
+"""For a score of nothing, so that doubtful detections are left for last and must fit better."""
+SCORE_CHANGE_NATS = 2.0
+"""Of two people who overlap, the one in front tends to keep the higher score."""
 APPEARANCE_GATE = 0.7
 NEUTRAL_DISTANCE = 0.35
 """The appearance distance that speaks neither for a match nor against it."""
 APPEARANCE_NATS = 15.0
 
 
-def motion_costs(predictions: Sequence[Estimate], detections: Sequence[Detection]) -> Floats:
-    expected = np.array([prediction.mean[:4] for prediction in predictions])
-    spreads, axes = np.linalg.eigh([prediction.covariance[:4, :4] for prediction in predictions])
-    sizes_px = np.array([prediction.size_px for prediction in predictions])
-    # Measurement noise is the same on every edge, so it only lengthens each prediction's own axes.
-    noise = np.array([edge_variance(detection) for detection in detections])
-    variances = spreads[:, None, :] + noise[None, :, None]
-    residuals = (np.array([detection.box for detection in detections]) - expected[:, None]) @ axes
-    mahalanobis = (residuals**2 / variances).sum(axis=2)
-    misfit = (TAIL_DEGREES + 4) / 2 * np.log1p(mahalanobis / TAIL_DEGREES)
-    # The distance alone would favour whichever track knows least about where it is.
-    vagueness = np.log(variances / sizes_px[:, None, None] ** 2).sum(axis=2) / 2
-    return np.where(mahalanobis <= MAHALANOBIS_GATE, misfit + vagueness + NEWCOMER_NATS, np.inf)
+def pair_costs(
+    tracks: Sequence[Track],
+    predictions: Sequence[Estimate],
+    detections: Sequence[Detection],
+    looks: Sequence[Floats | None],
+) -> Floats:
+    innovations = Innovations.between(predictions, detections)
+    gates = np.array([[HIDDEN_GATE if track.misses else MAHALANOBIS_GATE] for track in tracks])
+    costs = innovations.surprise() + _prior_costs(tracks, detections)
+    if any(look is not None for look in looks):
+        costs = costs + _appearance_costs([track.look for track in tracks], looks)
+    return np.where(innovations.mahalanobis() <= gates, costs, np.inf)
 
 
-def appearance_costs(remembered: Sequence[Floats | None], seen: Sequence[Floats | None]) -> Floats:
+def _prior_costs(tracks: Sequence[Track], detections: Sequence[Detection]) -> Floats:
+    """What can be said of a pair before looking at where either is."""
+    scores = np.array([detection.score for detection in detections]).clip(0, 1)
+    last_scores = np.array([[track.detection.score] for track in tracks]).clip(0, 1)
+    hidden = np.array([[track.misses > 0] for track in tracks])
+    tentative = np.array([[not track.confirmed] for track in tracks])
+    costs: Floats = (
+        NEWCOMER_NATS
+        + HIDDEN_NATS * hidden
+        + TENTATIVE_NATS * tentative
+        + DOUBT_NATS * (1 - scores)
+        + SCORE_CHANGE_NATS * abs(scores - last_scores)
+    )
+    return costs
+
+
+def _appearance_costs(remembered: Sequence[Floats | None], seen: Sequence[Floats | None]) -> Floats:
     distances = np.array(
         [
             [

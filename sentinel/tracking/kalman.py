@@ -27,6 +27,8 @@ SPEED_DRIFT = np.array([0.06, 0.04, 0.03])
 """How much a standing person's velocity and growth change in a second."""
 WALKING_DRIFT = 5.0
 """By how many times that rises per unit of speed: walkers turn and stop, standers mostly stay."""
+PARALLAX = 0.3
+"""How far one person's shift may differ from the whole picture's, as a share of it."""
 
 _OBSERVED = np.eye(4, 7)
 
@@ -89,7 +91,10 @@ class Estimate:
         return type(self)(self.time_s, mean, covariance, body_size(Box(*mean[:4].tolist())))
 
     def shifted(self, x: float, y: float) -> Self:
-        return replace(self, mean=self.mean + np.array([x, y, x, y, 0, 0, 0]))
+        """After the camera has moved the picture by this many pixels."""
+        shift = np.array([x, y, x, y, 0, 0, 0])
+        covariance = self.covariance + np.outer(shift, shift) * PARALLAX**2
+        return replace(self, mean=self.mean + shift, covariance=covariance)
 
     def _process_noise(self, edge_rates: Floats, step_s: float) -> Floats:
         """White-noise acceleration integrated over the step, plus the play of the limbs."""

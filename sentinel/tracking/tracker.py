@@ -7,14 +7,23 @@ from sentinel.detection.people import Detection
 from sentinel.events import TrackId
 from sentinel.geometry import Floats
 from sentinel.tracking.appearance import describe
+from sentinel.tracking.camera import camera_shift
 from sentinel.tracking.cascade import match_by_age
-from sentinel.tracking.costs import appearance_costs, motion_costs
+from sentinel.tracking.costs import pair_costs
 from sentinel.tracking.kalman import Estimate
 from sentinel.tracking.track import Track
 from sentinel.video.frame import Frame
 
 BIRTH_SCORE = 0.3
 """A detection below this can only continue a track."""
+DUPLICATE_IOU = 0.5
+"""A detection that overlaps a tracked one by more than this is taken for the same person."""
+
+
+def _is_somebody_new(detection: Detection, taken: Sequence[Detection]) -> bool:
+    return detection.score >= BIRTH_SCORE and all(
+        detection.box.iou(other.box) <= DUPLICATE_IOU for other in taken
+    )
 
 
 class Tracker:
@@ -30,15 +39,23 @@ class Tracker:
         self.tracks = [track for track in self.tracks if track.alive_at(time_s)]
         looks = [describe(frame, found.box) if frame else None for found in detections]
         predictions = [track.estimate.predicted(time_s) for track in self.tracks]
+        if shift := camera_shift(predictions, detections):
+            predictions = [prediction.shifted(*shift) for prediction in predictions]
+            for track in self.tracks:
+                track.estimate = track.estimate.shifted(*shift)
         matches = self._match(time_s, predictions, detections, looks)
         for row, track in enumerate(self.tracks):
             if row in matches:
                 track.observe(predictions[row], detections[matches[row]], looks[matches[row]])
             else:
                 track.misses += 1
-        for column, detection in enumerate(detections):
-            if column not in matches.values() and detection.score >= BIRTH_SCORE:
-                self.tracks.append(Track(next(self._ids), time_s, detection, looks[column]))
+        taken = [detections[column] for column in matches.values()]
+        for column in sorted(range(len(detections)), key=lambda column: -detections[column].score):
+            if column not in matches.values() and _is_somebody_new(detections[column], taken):
+                self.tracks.append(
+                    Track(next(self._ids), time_s, detections[column], looks[column])
+                )
+                taken.append(detections[column])
         return [track for track in self.tracks if track.misses == 0]
 
     def _match(
@@ -50,6 +67,5 @@ class Tracker:
     ) -> dict[int, int]:
         if not predictions or not detections:
             return {}
-        costs = motion_costs(predictions, detections)
-        costs = costs + appearance_costs([track.look for track in self.tracks], looks)
+        costs = pair_costs(self.tracks, predictions, detections, looks)
         return match_by_age(costs, [time_s - track.seen_s for track in self.tracks])
