@@ -19,7 +19,6 @@ _BT709_LIKE = {1, 7, 9, 10}
 _TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
 # FFmpeg would draw any text file as a film of a terminal.
 _TEXT_CODECS = {"ansi", "bintext", "idf", "xbin"}
-_USUAL_RATE = 25
 
 _matrix = functools.cache(yuv_to_rgb)
 
@@ -34,10 +33,6 @@ def video_stream(container: InputContainer) -> av.VideoStream | None:
     return None
 
 
-def frame_period_s(stream: av.VideoStream) -> float:
-    return 1 / float(stream.guessed_rate or _USUAL_RATE)
-
-
 def decode(packet: "av.Packet[av.VideoStream]") -> list[av.VideoFrame]:
     """A damaged packet gives nothing; the decoder recovers by the next key frame."""
     try:
@@ -49,7 +44,8 @@ def decode(packet: "av.Packet[av.VideoStream]") -> list[av.VideoFrame]:
 def to_frame(picture: av.VideoFrame, stream: av.VideoStream, time_s: float) -> Frame:
     """Shares the decoder's buffers, which are not reused while the frame is alive."""
     quarter_turns = round(picture.rotation / 90) % 4
-    width = max(round(picture.width * (stream.sample_aspect_ratio or 1)), 1)
+    pixel_aspect = stream.sample_aspect_ratio or stream.codec_context.sample_aspect_ratio or 1
+    width = max(round(picture.width * pixel_aspect), 1)
     size = (picture.height, width) if quarter_turns % 2 else (width, picture.height)
     return Frame(time_s, *size, lambda: _planes(picture, quarter_turns))
 

@@ -1,5 +1,6 @@
 """Recorded video."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
@@ -9,14 +10,17 @@ import av
 
 from sentinel.errors import SentinelError
 from sentinel.video.clock import MediaClock
-from sentinel.video.decoding import decode, frame_period_s, to_frame, video_stream
+from sentinel.video.decoding import decode, to_frame, video_stream
 from sentinel.video.frame import Frame
 
-VIDEO_SUFFIXES = frozenset(
-    [".264", ".265", ".3gp", ".asf", ".avi", ".dav", ".flv", ".h264", ".h265", ".hevc", ".m2ts", ".m4v", ".mjpeg", ".mjpg", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".mts", ".mxf", ".ogv", ".ts", ".vob", ".webm", ".wmv"]
+_VIDEO_SUFFIX = re.compile(
+    r"\.(h?26[45]|3gp|asf|avi|dav|flv|hevc|m2ts|m4v|mjpe?g|mkv|mov|mp4|mpe?g"
+    r"|m?ts|mxf|ogv|vob|webm|wmv)",
+    re.IGNORECASE,
 )
 # An intact file may stop this far short of the length in its header.
 _LENGTH_TOLERANCE_S = 0.5
+_USUAL_RATE = 25
 
 
 def video_files(paths: Iterable[Path | str]) -> list[Path]:
@@ -33,7 +37,7 @@ def video_files(paths: Iterable[Path | str]) -> list[Path]:
 def _is_video(path: Path) -> bool:
     # macOS leaves a hidden "._" twin beside each file on a foreign disk.
     hidden = path.name.startswith(".")
-    return path.suffix.lower() in VIDEO_SUFFIXES and not hidden and not path.is_dir()
+    return bool(_VIDEO_SUFFIX.fullmatch(path.suffix)) and not hidden and not path.is_dir()
 
 
 class VideoFile:
@@ -49,6 +53,7 @@ class VideoFile:
             self._stream = stream
             self._resources = resources.pop_all()
         self.duration_s = self._stated_duration_s()
+        self.frame_period_s = 1 / float(stream.guessed_rate or _USUAL_RATE)
         self._cut_short = False
 
     def __enter__(self) -> Self:
@@ -58,11 +63,11 @@ class VideoFile:
         self._resources.close()
 
     def __iter__(self) -> Iterator[Frame]:
-        clock, period_s = MediaClock(), frame_period_s(self._stream)
+        clock = MediaClock()
         count, time_s = 0, 0.0
         for packet in self._packets():
             for picture in decode(packet):
-                count, time_s = count + 1, clock.advance(picture.time, period_s)
+                count, time_s = count + 1, clock.advance(picture.time, self.frame_period_s)
                 yield to_frame(picture, self._stream, time_s)
         if count == 0:
             raise self._error("has no frame that can be decoded. Copy or export it again.")

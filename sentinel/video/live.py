@@ -1,0 +1,147 @@
+"""Live video: network cameras, local devices, and files played as if they were cameras."""
+
+import os
+import time
+from collections.abc import Generator, Iterator
+from typing import cast
+
+import av
+from av.container import InputContainer
+
+from sentinel.errors import SentinelError
+from sentinel.video.clock import MediaClock
+from sentinel.video.decoding import decode, to_frame, video_stream
+from sentinel.video.files import VideoFile
+from sentinel.video.frame import Frame
+from sentinel.video.sources import Input, camera_input, redact
+
+__all__ = ["live_frames", "redact"]
+
+OPEN_TIMEOUT_S = 10.0
+READ_TIMEOUT_S = 10.0
+PICTURE_TIMEOUT_S = 30.0
+"""For data that keeps coming but gives no picture. Key frames can be 20 s apart."""
+
+_MAX_JUMP_S = 2.0
+_DEVICE_POLL_S = 0.005
+
+_UNREACHABLE = "is unreachable. Check its address, its power and the network."
+_STALLED = "stalled: it stopped sending video. Check its power and the network."
+_ENDED = "ended the stream. Check whether it restarted or has too many viewers."
+_NO_VIDEO = "sends no video that can be decoded. Check the address, and set it to H.264 or H.265."
+_REFUSALS: dict[type[Exception], str] = {
+    av.HTTPUnauthorizedError: "refused the login. Check its username and password.",
+    av.HTTPForbiddenError: "refused the login. Check that its user may view video.",
+    av.HTTPNotFoundError: "has no such stream. Check the path in its address.",
+    av.HTTPError: "turned the request down. Check the address and its number of viewers.",
+    av.InvalidDataError: _NO_VIDEO,
+}
+_NO_DEVICE = "cannot be opened. Check that it is plugged in, not in use, and that you may use it."
+
+
+class _CameraError(Exception):
+    """Its message completes a sentence about the camera."""
+
+
+def live_frames(
+    source: str, *, username: str | None = None, password: str | None = None
+) -> Generator[Frame, None, None]:
+    """Frames from one connection, timed from 0. Closing the generator disconnects.
+
+    It never finishes by itself: it raises a SentinelError, free of credentials, and the caller
+    may try again.
+    """
+    camera = camera_input(source, username, password)
+    if camera is None:
+        yield from _in_real_time(_looped(source))
+        return
+    try:
+        with _connect(camera) as container:
+            frames = _frames(container)
+            # A server sends a recording as fast as it can.
+            yield from _in_real_time(frames) if container.duration else frames
+    except _CameraError as error:
+        # FFmpeg's own errors quote the address, password included.
+        raise SentinelError(f'The camera at "{redact(source)}" {error}') from None
+
+
+def _connect(camera: Input) -> InputContainer:
+    asked_s = time.monotonic()
+    try:
+        return av.open(
+            camera.address,
+            "r",
+            format=camera.device_format,
+            container_options=camera.options,
+            timeout=(OPEN_TIMEOUT_S, READ_TIMEOUT_S),
+            metadata_errors="replace",
+        )
+    except (av.FFmpegError, ValueError) as error:
+        causes = (cause for kind, cause in _REFUSALS.items() if isinstance(error, kind))
+        cause = next(causes, _UNREACHABLE)
+    if camera.device_format:
+        raise _CameraError(_NO_DEVICE)
+    raise _CameraError(_UNREACHABLE if time.monotonic() - asked_s >= OPEN_TIMEOUT_S else cause)
+
+
+def _frames(container: InputContainer) -> Iterator[Frame]:
+    stream = video_stream(container)
+    if stream is None:
+        raise _CameraError(_NO_VIDEO)
+    stamped, clock = _has_timestamps(container), MediaClock(_MAX_JUMP_S)
+    arrived_s = waiting_since_s = time.monotonic()
+    for packet in _packets(container):
+        ours = packet.stream is stream
+        for picture in decode(cast("av.Packet[av.VideoStream]", packet)) if ours else ():
+            before_s, arrived_s = arrived_s, time.monotonic()
+            time_s = clock.advance(picture.time if stamped else None, arrived_s - before_s)
+            yield to_frame(picture, stream, time_s)
+            waiting_since_s = time.monotonic()
+        if time.monotonic() - waiting_since_s > PICTURE_TIMEOUT_S:
+            raise _CameraError(_NO_VIDEO)
+
+
+def _has_timestamps(container: InputContainer) -> bool:
+    """Motion JPEG and raw streams have none, and FFmpeg makes some up at 25 a second."""
+    flagged = container.format.flags & av.format.Flags.no_timestamps.value
+    return not flagged and not container.format.name.endswith("_pipe")
+
+
+def _packets(container: InputContainer) -> Iterator["av.Packet[av.stream.Stream]"]:
+    """Ends only by raising."""
+    while True:
+        asked_s = time.monotonic()
+        try:
+            for packet in container.demux():
+                yield packet
+                if packet.size:
+                    asked_s = time.monotonic()
+        except av.BlockingIOError:
+            # Some capture devices say "not yet" rather than wait.
+            time.sleep(_DEVICE_POLL_S)
+            continue
+        except av.FFmpegError:
+            pass
+        # Some demuxers report a timeout as the end of the stream, so the clock decides.
+        raise _CameraError(_STALLED if time.monotonic() - asked_s >= READ_TIMEOUT_S else _ENDED)
+
+
+def _looped(path: str) -> Iterator[Frame]:
+    if not os.access(path, os.F_OK):
+        raise SentinelError(
+            f'"{redact(path)}" is not a camera address, a device or a file. Check the source.'
+        )
+    start_s = 0.0
+    while True:
+        with VideoFile(path) as video:
+            for frame in video:
+                frame.time_s = time_s = start_s + frame.time_s
+                yield frame
+            start_s = time_s + video.frame_period_s
+
+
+def _in_real_time(frames: Iterator[Frame]) -> Iterator[Frame]:
+    started_s = time.monotonic()
+    for frame in frames:
+        time.sleep(max(started_s + frame.time_s - time.monotonic(), 0))
+        yield frame

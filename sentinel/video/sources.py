@@ -1,0 +1,77 @@
+"""How FFmpeg is told to open each kind of live source."""
+
+import re
+import sys
+from dataclasses import dataclass, field
+from urllib.parse import quote
+
+import av.device
+
+from sentinel.errors import SentinelError
+
+_RTSP = {
+    "rtsp_transport": "tcp",
+    "allowed_media_types": "video",
+    # The session description says all that is needed, so the usual seconds of probing are skipped.
+    "probesize": "32",
+}
+_HTTP = {"analyzeduration": "500000", "protocol_whitelist": "http,https,tcp,tls,crypto"}
+_OPTIONS = {"rtsp": _RTSP, "rtsps": _RTSP, "http": _HTTP, "https": _HTTP}
+
+
+@dataclass(frozen=True, slots=True)
+class Input:
+    address: str = field(repr=False)
+    """May hold a password."""
+    options: dict[str, str]
+    device_format: str | None = None
+
+
+def redact(url: str) -> str:
+    """The scheme, host and port: cameras also take passwords and tokens in the path and query.
+
+    File paths and device numbers stay as they are, unless they look like a mistyped address.
+    """
+    scheme, rest = re.split(r"(?<=://)", url, maxsplit=1) if "://" in url else ("", url)
+    login, _, rest = rest.rpartition("@")
+    if re.search(r"[/?=]", login) and scheme:
+        # There is no telling an odd password before the host from an "@" in one after it.
+        return f"{scheme}..."
+    return scheme + re.split(r"[/?#;&=]" if scheme else r"[?=]", rest)[0]
+
+
+def camera_input(source: str, username: str | None, password: str | None) -> Input | None:
+    """None when `source` is neither an address nor a device, and so names a file."""
+    if "://" in source:
+        return _network_input(source, username, password)
+    if source.isdecimal() or source.startswith(("/dev/video", "/dev/v4l/")):
+        return _device_input(source, sys.platform)
+    return None
+
+
+def _network_input(url: str, username: str | None, password: str | None) -> Input:
+    scheme, rest = url.split("://", 1)
+    scheme = scheme.lower()
+    if scheme not in _OPTIONS:
+        raise SentinelError(
+            f'"{redact(url)}" is not a camera address. Use rtsp://, rtsps://, http:// or https://.'
+        )
+    if username is not None or password is not None:
+        login, _, host = re.split(r"[/?#]", rest)[0].rpartition("@")
+        old_name, _, old_password = login.partition(":")
+        name = old_name if username is None else quote(username, safe="")
+        secret = old_password if password is None else quote(password, safe="")
+        rest = f"{name}:{secret}@{rest[rest.index(host, len(login)) :]}"
+    return Input(f"{scheme}://{rest}", _OPTIONS[scheme])
+
+
+def _device_input(source: str, platform: str) -> Input:
+    if platform == "darwin":
+        # AVFoundation's default of 29.97 is a rate that built-in cameras refuse.
+        return Input(f"{source}:none", {"framerate": "30"}, "avfoundation")
+    if platform == "win32":
+        devices = av.device.enumerate_input_devices("dshow")
+        cameras = [device.name for device in devices if "video" in device.media_types]
+        name = {str(number): name for number, name in enumerate(cameras)}.get(source, source)
+        return Input(f"video={name}", {}, "dshow")
+    return Input(f"/dev/video{source}" if source.isdecimal() else source, {}, "v4l2")

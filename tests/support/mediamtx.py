@@ -1,0 +1,126 @@
+"""A real RTSP server on loopback, and cameras that publish clips to it.
+
+with rtsp_server(missing) as server, publishing(clip, f"{server.url}/lobby", loop=True):
+    ...
+"""
+
+import itertools
+import json
+import shutil
+import socket
+import subprocess
+import tempfile
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import av
+
+_TOOLS = Path(__file__).parents[2] / ".tools" / "bin"
+_OTHER_SERVICES = ("api", "hls", "metrics", "playback", "pprof", "rtmp", "srt", "webrtc")
+
+
+@dataclass(frozen=True)
+class RtspServer:
+    url: str
+    process: subprocess.Popen
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+@contextmanager
+def rtsp_server(missing, *, port=None, login=None):
+    """`missing` is the fixture. `login`, a username and password, is asked of viewers only."""
+    binary = shutil.which("mediamtx") or shutil.which("mediamtx", path=_TOOLS)
+    if binary is None:
+        missing("needs mediamtx on PATH or in .tools/bin")
+    port = port or free_port()
+    with tempfile.TemporaryDirectory() as folder:
+        config = Path(folder, "mediamtx.yml")
+        config.write_text(json.dumps(_settings(port, login)))
+        with subprocess.Popen([binary, config], cwd=folder) as process:
+            try:
+                _wait_until_listening(port, process)
+                yield RtspServer(f"rtsp://127.0.0.1:{port}", process)
+            finally:
+                process.kill()
+
+
+def _settings(port, login):
+    user, password = login or ("any", "")
+    return {
+        **dict.fromkeys(_OTHER_SERVICES, False),
+        "logLevel": "warn",
+        "rtspAddress": f"127.0.0.1:{port}",
+        "rtspTransports": ["tcp"],
+        "authInternalUsers": [
+            {"user": "any", "permissions": [{"action": "publish"}]},
+            {"user": user, "pass": password, "permissions": [{"action": "read"}]},
+        ],
+        "paths": {"all_others": {}},
+    }
+
+
+def _wait_until_listening(port, process):
+    deadline = time.monotonic() + 30
+    while process.poll() is None and time.monotonic() < deadline:
+        with socket.socket() as probe:
+            if probe.connect_ex(("127.0.0.1", port)) == 0:
+                return
+        time.sleep(0.02)
+    raise RuntimeError("mediamtx did not start")
+
+
+@contextmanager
+def publishing(clip, url, *, loop=False, start=None):
+    """Sends a clip's packets in real time. The stream exists on entry; gives a Future of its end.
+
+    A viewer sees nothing before the first key frame after it joins. To lose none of the clip,
+    pass a threading.Event as `start`: the first frame repeats, as a still scene, until it is set.
+    """
+    stop = threading.Event()
+    with (
+        av.open(str(clip)) as source,
+        av.open(url, "w", format="rtsp", container_options={"rtsp_transport": "tcp"}) as sink,
+        ThreadPoolExecutor(1) as pool,
+    ):
+        video = source.streams.video[0]
+        stream = sink.add_stream_from_template(video)
+        sink.start_encoding()
+        packets = [packet for packet in source.demux(video) if packet.size]
+        period = round(1 / (video.guessed_rate * video.time_base))
+        sending = pool.submit(_send, _timeline(packets, period, loop, start), sink, stream, stop)
+        try:
+            yield sending
+        finally:
+            stop.set()
+        sending.result()
+
+
+def _timeline(packets, period, loop, start):
+    """Each packet to send, with what to add to its timestamps."""
+    shift = -packets[0].dts
+    while start is not None and not start.is_set():
+        yield packets[0], shift
+        shift += period
+    for _ in itertools.count() if loop else range(1):
+        yield from ((packet, shift) for packet in packets)
+        shift += packets[-1].dts - packets[0].dts + period
+
+
+def _send(timeline, sink, stream, stop):
+    started = time.monotonic()
+    for original, shift in timeline:
+        packet = av.Packet(bytes(original))
+        packet.pts, packet.dts = original.pts + shift, original.dts + shift
+        packet.time_base, packet.is_keyframe = original.time_base, original.is_keyframe
+        packet.stream = stream
+        if stop.wait(started + float(packet.dts * original.time_base) - time.monotonic()):
+            return
+        sink.mux(packet)
