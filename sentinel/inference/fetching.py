@@ -12,7 +12,9 @@ from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn, TimeElapsedColumn
 
 from sentinel.errors import SentinelError
+from sentinel.inference.checkpoint import load_checkpoint, require_extra
 from sentinel.inference.manifest import Release, Wheel
+from sentinel.inference.yolo_export import YoloExport
 
 _TIMEOUT = httpx.Timeout(30, connect=4)
 _PIP_TIMEOUT_S = 900
@@ -22,8 +24,11 @@ class FetchError(Exception):
     """Its message is the cause alone, as a clause."""
 
 
-def fetch_file(release: Release, path: Path, check: Callable[[Path], object]) -> None:
-    """Downloads the release's file of the same name. `check` raises unless it is usable."""
+def fetch_file(release: Release, path: Path) -> None:
+    """Downloads the release's file of the same name. It must then load as a model."""
+    is_checkpoint = path.suffix == ".pt"
+    if is_checkpoint:
+        require_extra(path.name)
     url = f"{release.url}/{path.name}"
     try:
         with (
@@ -38,7 +43,7 @@ def fetch_file(release: Release, path: Path, check: Callable[[Path], object]) ->
     except httpx.HTTPError as error:
         raise FetchError("the download broke off") from error
     try:
-        check(path)
+        (load_checkpoint if is_checkpoint else YoloExport)(path)
     except SentinelError as error:
         raise FetchError("what arrived is not that model") from error
 

@@ -1,5 +1,6 @@
 """Which models can be fetched, and from where."""
 
+import re
 import tomllib
 from dataclasses import dataclass
 from pathlib import PurePosixPath
@@ -7,6 +8,7 @@ from pathlib import PurePosixPath
 from sentinel.paths import shipped
 
 DEFAULT_YOLO = "yolov8n-pose.onnx"
+_CHECKPOINT = re.compile(r"(yolo|rtdetr)[\w-]+\.pt")
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +53,10 @@ class Manifest:
     def sources(self) -> dict[str, Release | Wheel]:
         """By file name."""
         return {name: source for source in (self.yolo, self.mediapipe) for name in source.files}
+
+    def source_of(self, name: str) -> Release | Wheel | None:
+        """Ultralytics has too many checkpoints to list, so those are known by their names' form."""
+        return self.yolo if _CHECKPOINT.fullmatch(name) else self.sources.get(name)
 
 
 def read_manifest() -> Manifest:

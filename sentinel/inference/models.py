@@ -2,7 +2,6 @@
 
 import os
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 
 from filelock import FileLock
@@ -10,7 +9,6 @@ from filelock import FileLock
 from sentinel.errors import SentinelError
 from sentinel.inference.fetching import FetchError, fetch_file, fetch_wheel
 from sentinel.inference.manifest import Release, Wheel, read_manifest
-from sentinel.inference.yolo_export import YoloExport
 from sentinel.paths import cache_dir, shipped
 
 
@@ -21,13 +19,7 @@ class ModelUnavailableError(SentinelError):
 def find_model(name_or_path: str | Path) -> Path:
     """An existing path, or else a file name to look up by `locate` or fetch by the manifest."""
     name = str(name_or_path)
-    return locate(name) or _fetch(name, read_manifest().sources.get(name), YoloExport)
-
-
-def find_yolo_checkpoint(name_or_path: str, check: Callable[[Path], object]) -> Path:
-    """Like `find_model`, for any of the publisher's `.pt` files; `check` loads a download."""
-    source = read_manifest().yolo if Path(name_or_path).name == name_or_path else None
-    return locate(name_or_path) or _fetch(name_or_path, source, check)
+    return locate(name) or _fetch(name)
 
 
 def locate(name_or_path: str) -> Path | None:
@@ -47,27 +39,30 @@ def _cache() -> Path:
     return cache_dir() / "models"
 
 
-def _fetch(name: str, source: Release | Wheel | None, check: Callable[[Path], object]) -> Path:
+def _fetch(name: str) -> Path:
+    source = read_manifest().source_of(name)
     folder = _users_folder() or _cache()
     if source is None:
         raise ModelUnavailableError(
             f'Model "{name}" was not found. Check its name or path, or put it in "{folder}".'
         )
-    cure = f'Run "sentinel models fetch FOLDER {name}" where there is a connection, and copy '
-    cure += f'the file to "{folder}".'
+    cure = (
+        f'Run "sentinel models fetch FOLDER {name}" where there is a connection, '
+        f'and copy the file to "{folder}".'
+    )
     if os.environ.get("SENTINEL_OFFLINE", "").lower() not in {"", "0", "false", "no"}:
         raise ModelUnavailableError(
             f'Model "{name}" is missing and SENTINEL_OFFLINE is set. {cure}'
         )
     try:
-        return _fetch_into_cache(name, source, check)
+        return _fetch_into_cache(name, source)
     except (FetchError, OSError) as error:
         raise ModelUnavailableError(
             f'Model "{name}" could not be fetched from {source.origin}: {error}. {cure}'
         ) from error
 
 
-def _fetch_into_cache(name: str, source: Release | Wheel, check: Callable[[Path], object]) -> Path:
+def _fetch_into_cache(name: str, source: Release | Wheel) -> Path:
     cache = _cache()
     cache.mkdir(parents=True, exist_ok=True)
     with FileLock(cache / ".lock"), tempfile.TemporaryDirectory(dir=cache, prefix=".") as folder:
@@ -78,7 +73,7 @@ def _fetch_into_cache(name: str, source: Release | Wheel, check: Callable[[Path]
         if isinstance(source, Wheel):
             fetch_wheel(source, scratch)
         else:
-            fetch_file(source, scratch / name, check)
+            fetch_file(source, scratch / name)
         for fetched in source.files if isinstance(source, Wheel) else [name]:
             (scratch / fetched).replace(cache / fetched)
     return cache / name
