@@ -1,0 +1,59 @@
+"""The paper's Algorithm 2: from a stream of probabilities to one decision per gesture."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from sentinel.geometry import Floats
+
+_MEAN_S = 0.09
+"""The running mean's time constant: a probability's weight falls by e in this time."""
+_MAX_STEP_S = 0.07
+"""No one reading weighs more than this much time, however long the gap before it."""
+_RESTING = 0.7
+"""The mean probability of no gesture at which one has ended."""
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    index: int
+    """Of the class. Class 0, no gesture, is never decided."""
+    time_s: float
+    confidence: float
+
+
+class EarlyDetector:
+    def __init__(self, classes: int, t_early: float, t_late: float) -> None:
+        self._t_early = t_early
+        self._t_late = t_late
+        self._rest = np.eye(classes)[0]
+        self._mean: Floats = self._rest
+        self._time_s = -math.inf
+        self._best: Decision | None = None
+        self._decided = False
+
+    def update(self, time_s: float, probabilities: Floats) -> Decision | None:
+        weight = -math.expm1(-min(time_s - self._time_s, _MAX_STEP_S) / _MEAN_S)
+        self._mean, self._time_s = self._mean + weight * (probabilities - self._mean), time_s
+        if self._mean[0] >= _RESTING:
+            return self._conclude()
+        second, best = np.argsort(self._mean)[-2:].tolist()
+        if self._decided or best == 0:
+            return None
+        decision = Decision(best, time_s, float(max(self._mean[best], probabilities[best])))
+        if self._mean[best] - self._mean[second] >= self._t_early:
+            self._best, self._decided = None, True
+            return decision
+        if self._mean[best] >= (self._best.confidence if self._best else self._t_late):
+            self._best = Decision(best, time_s, float(self._mean[best]))
+        return None
+
+    def end(self) -> Decision | None:
+        """The hand has come to rest or is gone. Gives the late decision, if one is owed."""
+        self._mean = self._rest
+        return self._conclude()
+
+    def _conclude(self) -> Decision | None:
+        late, self._best, self._decided = self._best, None, False
+        return late

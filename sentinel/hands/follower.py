@@ -1,0 +1,158 @@
+"""Keeps every hand in one camera's picture: starts them, follows them, finds them again."""
+
+import math
+from collections import deque
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from sentinel.events import TrackId
+from sentinel.geometry import Box, Floats, Region
+from sentinel.hands import ownership
+from sentinel.hands.body import Body, measure
+from sentinel.hands.hand import Hand
+from sentinel.hands.landmarks import LandmarkReader
+from sentinel.hands.palms import Palm, PalmDetector
+from sentinel.hands.pose import HandPose
+from sentinel.hands.search import MIN_HAND_PX, HandSearch
+from sentinel.hands.trail import Trail
+from sentinel.inference.work import Admits, Work
+from sentinel.tracking.track import Track
+from sentinel.video.frame import Frame
+
+LOOK_BACK_S = 1.5
+"""A new hand is followed back this far, so that a fold made before it was found still counts."""
+
+_SURE_PRESENCE = 0.7
+_HANGING = math.radians(125)
+_SEEK_EVERY_S = 0.25
+_SEEK_FOR_S = 0.8
+_REMEMBER_S = 2.0
+_REMEMBER_SIGNALLER_S = 6.0
+
+
+class HandFollower:
+    def __init__(self, palms: PalmDetector, landmarks: LandmarkReader, admits: Admits) -> None:
+        self._palms = palms
+        self._landmarks = landmarks
+        self._admits = admits
+        self._search = HandSearch()
+        self._recent: deque[Frame] = deque()
+        self.hands: list[Hand] = []
+        """Those being followed, and those lost so lately that they may return."""
+
+    def follow(self, frame: Frame) -> None:
+        """Takes every frame, in order."""
+        self._recent.append(frame)
+        while frame.time_s - self._recent[0].time_s > LOOK_BACK_S:
+            self._recent.popleft()
+        self.hands = [hand for hand in self.hands if _is_remembered(hand, frame.time_s)]
+        for hand in self.hands:
+            if self._admits(Work.FOLLOW):
+                hand.extend(hand.trail.follow(self._between(hand.trail.tried_s, math.inf)))
+        self._drop_doubles()
+        for hand in list(self.hands):
+            if _is_worth_seeking(hand, frame.time_s) and self._admits(Work.FOLLOW):
+                hand.sought_s, side = frame.time_s, 4 * hand.trail.length_px
+                x, y = hand.trail.expected_at(frame.time_s)
+                self._look(frame, Region(x, y, side, side), [])
+
+    def search(self, frame: Frame, tracks: Sequence[Track], motion: Sequence[Box]) -> None:
+        """Looks for new hands on the tracks just detected and wherever something moved."""
+        bodies: Mapping[TrackId, Body] = {track.id: measure(track.detection) for track in tracks}
+        followed = [hand.last for hand in self._in_sight()]
+        for look in self._search.plan(frame.time_s, frame.box, bodies, motion, followed):
+            if self._admits(look.work):
+                self._look(frame, look.square, tracks)
+        ownership.assign(self._in_sight(), bodies)
+
+    def _in_sight(self) -> list[Hand]:
+        return [hand for hand in self.hands if hand.trail.lost_for_s < 0.1]
+
+    def _between(self, start_s: float, end_s: float) -> list[Frame]:
+        return [frame for frame in self._recent if start_s < frame.time_s < end_s]
+
+    def _look(self, frame: Frame, square: Region, tracks: Sequence[Track]) -> None:
+        for palm in self._palms.find(frame, square)[:3]:
+            if self._is_new(frame, palm.centre) and (pose := self._confirm(frame, palm)):
+                self._start(pose, _velocity_at(pose.centre, tracks))
+
+    def _is_new(self, frame: Frame, centre: Floats) -> bool:
+        return all(
+            math.dist(hand.trail.expected_at(frame.time_s), centre) > hand.trail.length_px / 2
+            for hand in self._in_sight()
+        )
+
+    def _confirm(self, frame: Frame, palm: Palm) -> HandPose | None:
+        if palm.length_px < MIN_HAND_PX:
+            return None
+        pose = self._landmarks.read(frame, palm.centre, palm.length_px, palm.angle)
+        if pose.presence < 0.2 or abs(pose.angle) > _HANGING:
+            return None
+        pose = self._landmarks.read(frame, pose.centre, pose.length_px, pose.angle)
+        is_hand = pose.presence >= _SURE_PRESENCE and pose.length_px >= MIN_HAND_PX
+        return pose if is_hand and self._is_new(frame, pose.centre) else None
+
+    def _start(self, pose: HandPose, velocity: Floats) -> None:
+        hand = self._returned(pose)
+        since_s = hand.last.time_s if hand else -math.inf
+        backwards = Trail(self._landmarks, pose, hand.trail.velocity if hand else velocity)
+        earlier = backwards.follow(self._between(since_s, pose.time_s)[::-1])
+        trail = Trail(self._landmarks, pose, _velocity_between(pose, earlier, velocity))
+        trail.changed_s = min(backwards.changed_s, hand.trail.changed_s if hand else math.inf)
+        if hand is None:
+            self.hands.append(hand := Hand(trail))
+        hand.trail = trail
+        hand.extend([*reversed(earlier), pose])
+
+    def _returned(self, pose: HandPose) -> Hand | None:
+        """The lost hand that `pose` continues."""
+
+        def distance(hand: Hand) -> float:
+            places = hand.last.centre, hand.trail.expected_at(pose.time_s)
+            return min(math.dist(place, pose.centre) for place in places) / hand.trail.length_px
+
+        candidates = [
+            hand
+            for hand in self.hands
+            if hand.trail.lost_for_s
+            and distance(hand) < 1.5
+            and 0.55 < pose.length_px / hand.trail.length_px < 1.8
+        ]
+        return min(candidates, key=distance, default=None)
+
+    def _drop_doubles(self) -> None:
+        """Two trails that have settled on one hand leave it to the one with a count, or the elder."""
+        kept: list[Hand] = []
+        for hand in sorted(self._in_sight(), key=lambda hand: hand.track is None):
+            if any(hand.last.distance(other.last) < 0.3 for other in kept):
+                self.hands.remove(hand)
+            else:
+                kept.append(hand)
+
+
+def _is_remembered(hand: Hand, time_s: float) -> bool:
+    unseen_s = time_s - hand.last.time_s
+    if hand.track is not None:
+        return unseen_s < _REMEMBER_SIGNALLER_S
+    is_hanging = all(abs(pose.angle) > _HANGING for pose in list(hand.poses)[-3:])
+    return unseen_s < _REMEMBER_S and not is_hanging
+
+
+def _is_worth_seeking(hand: Hand, time_s: float) -> bool:
+    if hand.trail.lost_for_s < 0.1 or time_s - hand.sought_s < _SEEK_EVERY_S:
+        return False
+    was_established = len(hand.poses) >= 4
+    return hand.track is not None or (was_established and time_s - hand.last.time_s < _SEEK_FOR_S)
+
+
+def _velocity_at(point: Floats, tracks: Sequence[Track]) -> Floats:
+    holders = (track for track in tracks if track.detection.box.contains(*point))
+    return np.array(next((track.velocity for track in holders), (0.0, 0.0)))
+
+
+def _velocity_between(pose: HandPose, earlier: Sequence[HandPose], default: Floats) -> Floats:
+    if not earlier:
+        return default
+    other = earlier[:2][-1]
+    return (pose.centre - other.centre) / (pose.time_s - other.time_s)

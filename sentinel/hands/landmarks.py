@@ -1,0 +1,28 @@
+"""Reads one hand from a full-resolution crop, with MediaPipe's landmark model."""
+
+import math
+from pathlib import Path
+
+from sentinel.geometry import Floats, Region
+from sentinel.hands.pose import HandPose
+from sentinel.inference.runtime import Network, read_graph, take_rgb_bytes
+from sentinel.video.frame import Frame
+
+_INPUT_PX = 224
+# In hand lengths. A looser crop, as MediaPipe itself takes, loses most hands of 32 px.
+_CROP_SIDE = 1.5
+_CROP_AHEAD = 0.12
+
+
+class LandmarkReader:
+    def __init__(self, path: Path) -> None:
+        self._network = Network(take_rgb_bytes(read_graph(path), channels_first=False))
+
+    def read(self, frame: Frame, palm: Floats, length_px: float, angle: float) -> HandPose:
+        """The hand expected with its palm at `palm`. Its `presence` tells whether it is there."""
+        ahead, side = _CROP_AHEAD * length_px, _CROP_SIDE * length_px
+        x, y = palm[0] + ahead * math.sin(angle), palm[1] - ahead * math.cos(angle)
+        region = Region(x, y, side, side, angle)
+        coordinates, presence, *_ = self._network(frame.crop(region, _INPUT_PX, _INPUT_PX)[None])
+        points = region.to_picture(coordinates.reshape(21, 3)[:, :2] / _INPUT_PX)
+        return HandPose(frame.time_s, points, presence.item())

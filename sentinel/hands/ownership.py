@@ -1,0 +1,47 @@
+"""Gives each hand to one track and one side, or to nobody in sight."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from sentinel.events import TrackId
+from sentinel.hands.body import Arm, Body
+from sentinel.hands.hand import NOBODY, Hand, Owner
+from sentinel.hands.pose import WRIST, HandPose
+
+_MAX_COST = 1.5
+_UNSEEN_WRIST_COST = 0.9
+_MEMORY = 0.75
+_NOBODY_EVIDENCE = 0.3
+
+
+def assign(hands: Sequence[Hand], bodies: Mapping[TrackId, Body]) -> None:
+    """Adds this moment's evidence to each hand's, so that one misplaced wrist changes nothing."""
+    arms = [(track, body, arm) for track, body in bodies.items() for arm in body.arms]
+    costs = np.array([[_cost(hand.last, *place) for _, *place in arms] for hand in hands])
+    matches = dict(zip(*linear_sum_assignment(costs.reshape(len(hands), len(arms))), strict=True))
+    for row, hand in enumerate(hands):
+        owner, evidence = NOBODY, _NOBODY_EVIDENCE
+        if row in matches and (cost := costs[row, matches[row]]) < _MAX_COST:
+            track, _, arm = arms[matches[row]]
+            owner, evidence = Owner(track, arm.side), _MAX_COST - cost
+        kept = {key: _MEMORY * value for key, value in hand.evidence.items() if value > 0.02}
+        hand.evidence = kept | {owner: kept.get(owner, 0.0) + evidence}
+        hand.owner = max(hand.evidence, key=hand.evidence.__getitem__)
+
+
+def _cost(pose: HandPose, body: Body, arm: Arm) -> float:
+    """About the distance from the hand to the arm's end, in hand lengths."""
+    if not 0.45 < pose.length_px / body.hand_px < 2.5:
+        return _MAX_COST
+    x, y = wrist = pose.points[WRIST]
+    if arm.wrist is not None:
+        return min(math.dist(wrist, arm.wrist) / max(pose.length_px, body.hand_px), _MAX_COST)
+    if not body.box.padded(0.5 * body.hand_px).contains(x, y):
+        return _MAX_COST
+    # Someone who faces the camera has their left hand on the picture's right.
+    shoulder_x = body.box.centre[0] + (1 if arm.side == "left" else -1) * body.hand_px
+    offset = math.dist(wrist, (shoulder_x, body.box.y1 + 2 * body.hand_px)) / body.hand_px
+    return min(_UNSEEN_WRIST_COST + 0.08 * offset, _MAX_COST)

@@ -1,0 +1,106 @@
+"""Chooses where to look for hands that are not being followed yet."""
+
+import math
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sentinel.events import TrackId
+from sentinel.geometry import Box, Region
+from sentinel.hands.body import Body
+from sentinel.hands.pose import WRIST, HandPose
+from sentinel.inference.work import Work
+
+MIN_HAND_PX = 16
+_RAISED, _LEVEL = 0.2, -0.8
+"""An arm's `lift` from which its hand is looked at first, and from which at all."""
+_GLANCES_PER_ROUND = 4
+_MEMORY_S = 3.0
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    key: Hashable
+    square: Region
+    work: Work
+    interest: float = 1.0
+    """How many times as often it deserves a glance as a place of little promise."""
+
+
+class HandSearch:
+    """Every raised hand gets a look each round. Other places take turns at a few glances."""
+
+    def __init__(self) -> None:
+        self._looked_s: dict[Hashable, float] = {}
+
+    def plan(
+        self,
+        time_s: float,
+        picture: Box,
+        bodies: Mapping[TrackId, Body],
+        motion: Sequence[Box],
+        followed: Sequence[HandPose],
+    ) -> list[Look]:
+        self._looked_s = {key: at for key, at in self._looked_s.items() if time_s - at < _MEMORY_S}
+        looks = [
+            *(look for track, body in bodies.items() for look in _at_body(track, body, followed)),
+            *(look for patch in motion for look in _at_motion(patch, picture, bodies, followed)),
+        ]
+
+        def urgency(look: Look) -> float:
+            return look.interest * (time_s - self._looked_s.get(look.key, time_s - _MEMORY_S))
+
+        chosen = [look for look in looks if look.work is Work.FIND]
+        limit = len(chosen) + _GLANCES_PER_ROUND
+        for look in sorted(looks, key=urgency, reverse=True):
+            is_due = look.work is Work.GLANCE and urgency(look) >= 1.2
+            if is_due and len(chosen) < limit and not any(_repeats(look, it) for it in chosen):
+                chosen.append(look)
+        self._looked_s |= {look.key: time_s for look in chosen}
+        return chosen
+
+
+def _repeats(look: Look, other: Look) -> bool:
+    return look.square.bounds.iou(other.square.bounds) > 0.6
+
+
+def _square(box: Box, min_side: float = 0.0) -> Region:
+    side = max(box.width, box.height, min_side)
+    return Region(*box.centre, side, side)
+
+
+def _at_body(track: TrackId, body: Body, followed: Sequence[HandPose]) -> Iterator[Look]:
+    if body.hand_px < MIN_HAND_PX:
+        return
+    lifted = [
+        (arm.wrist, arm.lift)
+        for arm in body.arms
+        if arm.wrist is not None
+        and arm.lift > _LEVEL
+        and all(math.dist(pose.points[WRIST], arm.wrist) > body.hand_px for pose in followed)
+    ]
+    if lifted and body.has_shoulders:
+        wrists, lifts = zip(*lifted, strict=True)
+        around = Box.around(np.array(wrists) - (0, 0.4 * body.hand_px)).padded(1.5 * body.hand_px)
+        work = Work.FIND if max(lifts) > _RAISED else Work.GLANCE
+        yield Look((track, "wrists"), _square(around, 4.5 * body.hand_px), work, interest=4)
+    # Detectors often put a wrist where it usually hangs, whatever the arm is doing.
+    knows_wrists = body.has_shoulders and all(arm.wrist is not None for arm in body.arms)
+    yield Look(track, _square(body.reach), Work.GLANCE, interest=1 if knows_wrists else 3)
+
+
+def _at_motion(
+    patch: Box, picture: Box, bodies: Mapping[TrackId, Body], followed: Sequence[HandPose]
+) -> Iterator[Look]:
+    """A small movement may be a hand whose owner stands still, is hidden or is out of frame."""
+    size = max(patch.width, patch.height)
+    for body in bodies.values():
+        is_on_body = patch.intersection(body.box).area > 0.3 * min(patch.area, body.box.area)
+        if is_on_body and body.has_shoulders and size > 3 * body.hand_px:
+            return
+    if size < MIN_HAND_PX or any(pose.box.iou(patch) > 0.15 for pose in followed):
+        return
+    side = min(max(3 * size, 200), max(picture.width, picture.height))
+    place = tuple(round(3 * at / side) for at in patch.centre)
+    yield Look((*place, round(math.log2(side))), Region(*patch.centre, side, side), Work.GLANCE, 3)

@@ -1,0 +1,45 @@
+"""The compiled models that a pipeline sees with. One set serves every camera of a process."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+from sentinel.config.recognition import Recognition, Rule
+from sentinel.detection.choice import load_detector
+from sentinel.detection.people import PersonDetector
+from sentinel.errors import SentinelError
+from sentinel.gestures.recogniser import LandmarkRecogniser, Recogniser
+from sentinel.hands.landmarks import LandmarkReader
+from sentinel.hands.palms import PalmDetector
+from sentinel.inference.models import find_model
+from sentinel.inference.work import Work
+
+__all__ = ["Perception", "Work"]
+
+
+@dataclass(frozen=True, slots=True)
+class Perception:
+    settings: Recognition
+    detector: PersonDetector
+    palms: PalmDetector
+    landmarks: LandmarkReader
+    recognisers: tuple[Recogniser, ...]
+    notice: str | None
+    """Says so when a weaker detector had to stand in."""
+
+    @classmethod
+    def load(cls, settings: Recognition) -> Self:
+        recognisers = tuple(LandmarkRecogniser(find_model(name)) for name in settings.models)
+        detector, notice = load_detector(settings.detector)
+        palms = PalmDetector(find_model("palm_detection_lite.tflite"))
+        landmarks = LandmarkReader(find_model("hand_landmark_lite.tflite"))
+        return cls(settings, detector, palms, landmarks, recognisers, notice)
+
+    def check_rules(self, rules: Iterable[Rule]) -> None:
+        known = sorted({name for each in self.recognisers for name in each.classes[1:]})
+        for rule in rules:
+            if rule.gesture not in known:
+                raise SentinelError(
+                    f'A rule names the gesture "{rule.gesture}", which no model knows. '
+                    f"Use one of {', '.join(known)}, or add its model to recognition.models."
+                )

@@ -1,0 +1,89 @@
+"""Frames in, events out. It has no clock, database, socket or thread: all time is media time."""
+
+import itertools
+import math
+from collections.abc import Sequence
+
+from sentinel.config.recognition import Rule
+from sentinel.detection.motion import MotionDetector
+from sentinel.detection.search import PeopleSearch
+from sentinel.events import Event, TrackId, TrackView
+from sentinel.gestures.reader import GestureReader
+from sentinel.hands.follower import HandFollower
+from sentinel.inference.work import Admits, Work, admit_all
+from sentinel.perception import Perception
+from sentinel.rules.counter_gesture import CounterGesture
+from sentinel.tracking.tracker import Tracker
+from sentinel.video.frame import Frame
+
+MIN_STEP_S = 0.045
+"""Frames closer than this add cost and nothing else: 25 and 30 fps are halved, 20 fps is not."""
+SEARCH_EVERY_S = 0.48
+
+
+class Pipeline:
+    """One camera or recording. `admits` lets a live camera that has fallen behind decline work."""
+
+    def __init__(
+        self, perception: Perception, rules: Sequence[Rule], admits: Admits = admit_all
+    ) -> None:
+        perception.check_rules(rules)
+        ids = itertools.count(1)
+        self._admits = admits
+        self._motion = MotionDetector()
+        self._people = PeopleSearch(perception.detector, admits)
+        self._tracker = Tracker(ids)
+        self._hands = HandFollower(perception.palms, perception.landmarks, admits)
+        self._gestures = GestureReader(perception.recognisers, perception.settings, ids)
+        self._rules = [CounterGesture(rule) for rule in rules]
+        self._stepped_s = self._searched_s = -math.inf
+
+    def step(self, frame: Frame) -> list[Event]:
+        if frame.time_s - self._stepped_s < MIN_STEP_S:
+            return []
+        self._stepped_s = frame.time_s
+        self._motion.watch(frame)
+        self._hands.follow(frame)
+        if frame.time_s - self._searched_s >= SEARCH_EVERY_S and self._admits(Work.FIND):
+            self._searched_s = frame.time_s
+            self._search(frame)
+        return self._decide(frame.time_s)
+
+    def finish(self) -> list[Event]:
+        """Decides the gestures that the end of a recording cut short."""
+        return self._decide(math.inf)
+
+    def _search(self, frame: Frame) -> None:
+        motion = self._motion.take()
+        known = [track.box_at(frame.time_s) for track in self._tracker.tracks]
+        detections = self._people.detect(frame, known, motion)
+        tracks = self._tracker.update(frame.time_s, detections, frame)
+        self._hands.search(frame, tracks, motion)
+
+    def _decide(self, now_s: float) -> list[Event]:
+        events: list[Event] = []
+        for gesture in self._gestures.read(self._hands.hands, self._tracker.tracks, now_s):
+            events.append(gesture)
+            events += filter(None, (rule.observe(gesture) for rule in self._rules))
+        return events
+
+    def view(self) -> list[TrackView]:
+        """The people in sight, and the hands on tracks of their own."""
+        hands = [hand for hand in self._hands.hands if hand.followed]
+        views = []
+        for track in self._tracker.tracks:
+            if track.misses <= 1:
+                own = [hand for hand in hands if hand.owner.track == track.id]
+                counts_as = next((hand.track for hand in own if hand.track), track.id)
+                box, boxes = track.box_at(self._stepped_s), tuple(hand.last.box for hand in own)
+                views.append(TrackView(counts_as, box, boxes, self._progress(counts_as)))
+        shown = {view.track for view in views}
+        return views + [
+            TrackView(hand.track, hand.last.box, (), self._progress(hand.track))
+            for hand in hands
+            if hand.track and hand.track not in shown
+        ]
+
+    def _progress(self, track: TrackId) -> tuple[int, int] | None:
+        counts = [(each.count(track, self._stepped_s), each.rule.count) for each in self._rules]
+        return max((pair for pair in counts if pair[0]), key=lambda n: n[0] / n[1], default=None)
