@@ -31,7 +31,8 @@ def describe(frame: Frame, box: Box) -> Floats | None:
     bands = pixels.astype(np.intp).reshape(_BANDS, -1, 3)
     shares = [table[bands[..., channel]] for channel, table in enumerate(_SHARES)]
     histograms: Floats = np.einsum("bpi,bpj,bpk->bijk", *shares).ravel()
-    return np.sqrt(histograms / float(histograms.sum()))
+    histograms /= histograms.sum()
+    return np.sqrt(histograms)
 
 
 def blend(remembered: Floats, seen: Floats, weight: float) -> Floats:

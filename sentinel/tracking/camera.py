@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sentinel.detection.people import Detection
+from sentinel.tracking.sighting import Sighting
 from sentinel.tracking.innovation import Innovations
 from sentinel.tracking.kalman import Estimate
 
@@ -12,19 +12,19 @@ MIN_WITNESSES = 4
 """Fewer people than this may well be companions who set off together."""
 EVIDENCE_NATS = 6.0
 """How much better a shift must explain the detections than a still camera does."""
-FIT_NATS = 4.0
+FIT_NATS = 3.0
 _MAX_WITNESSES = 20
 _GUESSES_EACH = 3
 
 
 def camera_shift(
-    predictions: Sequence[Estimate], detections: Sequence[Detection]
+    predictions: Sequence[Estimate], sightings: Sequence[Sighting]
 ) -> tuple[float, float] | None:
     """Pixels across and down, or nothing if the camera seems to have kept still."""
-    if min(len(predictions), len(detections)) < MIN_WITNESSES:
+    if min(len(predictions), len(sightings)) < MIN_WITNESSES:
         return None
     witnesses = sorted(predictions, key=lambda p: p.covariance[0, 0] / p.size_px**2)
-    pairs = _likeliest(Innovations.between(witnesses[:_MAX_WITNESSES], detections))
+    pairs = _likeliest(Innovations.between(witnesses[:_MAX_WITNESSES], sightings))
     guesses = pairs.residuals_px.reshape(-1, 4) * [1, 1, 0, 0]
     guesses = np.vstack([np.zeros(4), guesses])
     moved = Innovations(

@@ -7,8 +7,9 @@ matching when it is below zero. Rows are tracks and columns detections; a closed
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
-from sentinel.detection.people import Detection
+from sentinel.tracking.sighting import Sighting
 from sentinel.geometry import Floats
 from sentinel.tracking import appearance
 from sentinel.tracking.innovation import Innovations
@@ -19,59 +20,72 @@ MAHALANOBIS_GATE = 100.0
 """Squared. Far wider than a Gaussian would need: boxes jump, and standers set off unannounced."""
 HIDDEN_GATE = 25.0
 """The same after a miss. Someone who had only walked off would have been seen doing it."""
-NEWCOMER_NATS = 1.0
+CROWD_NATS = 1.5
+TRACK_NATS = 2.0
+NEWCOMER_NATS = 1.5
 """Raising it starts more new tracks and hands fewer old ones to strangers."""
-HIDDEN_NATS = 1.0
+HIDDEN_NATS = 1.5
+STANDING_SPEED = 0.2
+STANDING_REACH = 0.4
 TENTATIVE_NATS = 1.0
-DOUBT_NATS = 2.0
+DOUBT_NATS = 3.0
 """For a score of nothing, so that doubtful detections are left for last and must fit better."""
 SCORE_CHANGE_NATS = 2.0
 """Of two people who overlap, the one in front tends to keep the higher score."""
 APPEARANCE_GATE = 0.7
-NEUTRAL_DISTANCE = 0.35
+NEUTRAL_DISTANCE = 0.4
 """The appearance distance that speaks neither for a match nor against it."""
 APPEARANCE_NATS = 15.0
 
 
 def pair_costs(
-    tracks: Sequence[Track],
-    predictions: Sequence[Estimate],
-    detections: Sequence[Detection],
-    looks: Sequence[Floats | None],
+    tracks: Sequence[Track], predictions: Sequence[Estimate], sightings: Sequence[Sighting]
 ) -> Floats:
-    innovations = Innovations.between(predictions, detections)
+    if not tracks or not sightings:
+        return np.empty((len(tracks), len(sightings)))
+    innovations = Innovations.between(predictions, sightings)
     gates = np.array([[HIDDEN_GATE if track.misses else MAHALANOBIS_GATE] for track in tracks])
-    costs = innovations.surprise() + _prior_costs(tracks, detections)
-    if any(look is not None for look in looks):
-        costs = costs + _appearance_costs([track.look for track in tracks], looks)
-    return np.where(innovations.mahalanobis() <= gates, costs, np.inf)
+    costs = innovations.surprise() + _prior_costs(tracks, sightings)
+    if any(sighting.look is not None for sighting in sightings):
+        costs = costs + np.array([[_appearance_cost(t, s) for s in sightings] for t in tracks])
+    admitted = (innovations.mahalanobis() <= gates) & _within_reach(tracks, sightings)
+    return np.where(admitted, costs, np.inf)
 
 
-def _prior_costs(tracks: Sequence[Track], detections: Sequence[Detection]) -> Floats:
+def _within_reach(tracks: Sequence[Track], sightings: Sequence[Sighting]) -> NDArray[np.bool]:
+    """Someone hidden while standing must reappear where they stood, however long it takes."""
+    centres = np.array([sighting.detection.box.centre for sighting in sightings])
+    near = np.ones((len(tracks), len(sightings)), bool)
+    for row, track in enumerate(tracks):
+        last = track.estimate
+        if track.misses and track.confirmed and last.speed < STANDING_SPEED:
+            distances_px = np.linalg.norm(centres - last.box.centre, axis=1)
+            near[row] = distances_px <= STANDING_REACH * last.size_px
+    return near
+
+
+def _prior_costs(tracks: Sequence[Track], sightings: Sequence[Sighting]) -> Floats:
     """What can be said of a pair before looking at where either is."""
-    scores = np.array([detection.score for detection in detections]).clip(0, 1)
-    last_scores = np.array([[track.detection.score] for track in tracks]).clip(0, 1)
+    certainty = np.array([sighting.certainty for sighting in sightings])
+    last_certainty = np.array([[track.sighting.certainty] for track in tracks])
     hidden = np.array([[track.misses > 0] for track in tracks])
     tentative = np.array([[not track.confirmed] for track in tracks])
     costs: Floats = (
         NEWCOMER_NATS
+        + CROWD_NATS * np.log(max(len(sightings), 8) / 15)
         + HIDDEN_NATS * hidden
         + TENTATIVE_NATS * tentative
-        + DOUBT_NATS * (1 - scores)
-        + SCORE_CHANGE_NATS * abs(scores - last_scores)
+        + DOUBT_NATS * (0.75 - certainty)
+        + TRACK_NATS * (0.75 - np.array([[track.certainty] for track in tracks]))
+        + SCORE_CHANGE_NATS * abs(certainty - last_certainty)
     )
     return costs
 
 
-def _appearance_costs(remembered: Sequence[Floats | None], seen: Sequence[Floats | None]) -> Floats:
-    distances = np.array(
-        [
-            [
-                NEUTRAL_DISTANCE if old is None or new is None else appearance.distance(old, new)
-                for new in seen
-            ]
-            for old in remembered
-        ]
+def _appearance_cost(track: Track, sighting: Sighting) -> float:
+    if track.look is None or sighting.look is None:
+        return 0.0
+    distance = appearance.distance(track.look, sighting.look)
+    return (
+        APPEARANCE_NATS * (distance - NEUTRAL_DISTANCE) if distance <= APPEARANCE_GATE else np.inf
     )
-    costs = APPEARANCE_NATS * (distances - NEUTRAL_DISTANCE)
-    return np.where(distances <= APPEARANCE_GATE, costs, np.inf)

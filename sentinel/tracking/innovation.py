@@ -6,11 +6,11 @@ from typing import Self
 
 import numpy as np
 
-from sentinel.detection.people import Detection
+from sentinel.tracking.sighting import Sighting
 from sentinel.geometry import Floats
 from sentinel.tracking.kalman import Estimate, edge_variance
 
-TAIL_DEGREES = 4.0
+TAIL_DEGREES = 8.0
 """Of the Student's t that stands in for the Gaussian, since boxes jump when people overlap."""
 
 _FROM_EDGES = np.array([[0.5, 0, 0.5, 0], [0, 0.5, 0, 0.5], [-1, 0, 1, 0], [0, -1, 0, 1]])
@@ -28,12 +28,12 @@ class Innovations:
     sizes_px: Floats
 
     @classmethod
-    def between(cls, predictions: Sequence[Estimate], detections: Sequence[Detection]) -> Self:
+    def between(cls, predictions: Sequence[Estimate], sightings: Sequence[Sighting]) -> Self:
         expected = np.array([prediction.mean[:4] for prediction in predictions])
         covariances = np.array([prediction.covariance[:4, :4] for prediction in predictions])
-        boxes = np.array([detection.box for detection in detections])
+        boxes = np.array([sighting.detection.box for sighting in sightings])
         spread = np.diagonal(_FROM_EDGES @ covariances @ _FROM_EDGES.T, axis1=1, axis2=2)
-        noise = np.outer([edge_variance(found) for found in detections], (_FROM_EDGES**2).sum(1))
+        noise = np.outer([edge_variance(seen) for seen in sightings], (_FROM_EDGES**2).sum(1))
         return cls(
             (boxes - expected[:, None]) @ _FROM_EDGES.T,
             spread[:, None] + noise,

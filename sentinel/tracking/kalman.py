@@ -12,18 +12,18 @@ from typing import Self
 import numpy as np
 from filterpy import kalman
 
-from sentinel.detection.people import Detection
+from sentinel.tracking.sighting import Sighting
 from sentinel.geometry import Box, Floats
 
 EDGE_NOISE = 0.015
 """How far an edge of a sure detection is off."""
-DOUBT_NOISE = 0.05
+DOUBT_NOISE = 0.1
 """What is added to that as the score falls to nothing."""
 SHAPE_DRIFT = 0.05
 """How far limbs move an edge in a second. They reach no farther in a longer time."""
 FIRST_SPEED = np.array([0.6, 0.2, 0.08])
 """The spread of a newcomer's velocity and growth, per second. A walk is about 0.8."""
-SPEED_DRIFT = np.array([0.06, 0.04, 0.03])
+SPEED_DRIFT = np.array([0.12, 0.05, 0.02])
 """How much a standing person's velocity and growth change in a second."""
 WALKING_DRIFT = 5.0
 """By how many times that rises per unit of speed: walkers turn and stop, standers mostly stay."""
@@ -38,9 +38,9 @@ def body_size(box: Box) -> float:
     return max(box.height, box.width, 1.0)
 
 
-def edge_variance(detection: Detection) -> float:
-    doubt = 1 - min(detection.score, 1.0)
-    return (body_size(detection.box) * (EDGE_NOISE + DOUBT_NOISE * doubt)) ** 2
+def edge_variance(sighting: Sighting) -> float:
+    doubt = 1 - sighting.certainty
+    return (body_size(sighting.detection.box) * (EDGE_NOISE + DOUBT_NOISE * doubt)) ** 2
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -53,10 +53,12 @@ class Estimate:
     size_px: float
 
     @classmethod
-    def first(cls, time_s: float, detection: Detection) -> Self:
-        size_px = body_size(detection.box)
-        variances = [*[edge_variance(detection)] * 4, *(FIRST_SPEED * size_px) ** 2]
-        return cls(time_s, np.array([*detection.box, 0.0, 0.0, 0.0]), np.diag(variances), size_px)
+    def first(cls, time_s: float, sighting: Sighting) -> Self:
+        size_px = body_size(sighting.detection.box)
+        variances = [*[edge_variance(sighting)] * 4, *(FIRST_SPEED * size_px) ** 2]
+        return cls(
+            time_s, np.array([*sighting.detection.box, 0.0, 0.0, 0.0]), np.diag(variances), size_px
+        )
 
     @property
     def box(self) -> Box:
@@ -67,6 +69,11 @@ class Estimate:
     @property
     def velocity(self) -> tuple[float, float]:
         return float(self.mean[4]), float(self.mean[5])
+
+    @property
+    def speed(self) -> float:
+        """In body heights a second."""
+        return math.hypot(*self.velocity) / self.size_px
 
     def predicted(self, time_s: float) -> Self:
         step_s = time_s - self.time_s
@@ -83,10 +90,10 @@ class Estimate:
         mean, covariance = kalman.predict(self.mean, self.covariance, transition, noise)
         return type(self)(time_s, mean, covariance, self.size_px)
 
-    def corrected(self, detection: Detection) -> Self:
-        noise = np.eye(4) * edge_variance(detection)
+    def corrected(self, sighting: Sighting) -> Self:
+        noise = np.eye(4) * edge_variance(sighting)
         mean, covariance = kalman.update(
-            self.mean, self.covariance, np.array(detection.box), noise, _OBSERVED
+            self.mean, self.covariance, np.array(sighting.detection.box), noise, _OBSERVED
         )
         return type(self)(self.time_s, mean, covariance, body_size(Box(*mean[:4].tolist())))
 
@@ -98,8 +105,7 @@ class Estimate:
 
     def _process_noise(self, edge_rates: Floats, step_s: float) -> Floats:
         """White-noise acceleration integrated over the step, plus the play of the limbs."""
-        speed = math.hypot(*self.velocity) / self.size_px
-        density = (SPEED_DRIFT * (1 + WALKING_DRIFT * speed) * self.size_px) ** 2
+        density = (SPEED_DRIFT * (1 + WALKING_DRIFT * self.speed) * self.size_px) ** 2
         shape = (SHAPE_DRIFT * self.size_px) ** 2 * min(step_s, 1.0)
         coupling = edge_rates * density
         noise = np.empty((7, 7))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from sentinel.detection.people import Detection, PersonDetector
-from sentinel.tracking.reporting import reportable
+from sentinel.tracking.reporting import is_reportable
 from sentinel.tracking.track import MAX_AGE_S, Track
 from sentinel.tracking.tracker import Tracker
 from sentinel.video.frame import Frame
@@ -30,8 +30,7 @@ def follow(steps: Iterable[Step]) -> Iterator[tuple[Step, Track]]:
     for step in steps:
         if step.detections is not None:
             tracker.update(step.time_s, step.detections, step.frame)
-        for track in reportable(tracker.tracks, step.time_s):
-            yield step, track
+        yield from ((step, track) for track in tracker.tracks if is_reportable(track, step.time_s))
 
 
 def video_steps(

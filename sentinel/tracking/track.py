@@ -2,37 +2,46 @@
 
 from sentinel.detection.people import Detection
 from sentinel.events import TrackId
-from sentinel.geometry import Box, Floats
+from sentinel.geometry import Box
 from sentinel.tracking import appearance
 from sentinel.tracking.kalman import Estimate
+from sentinel.tracking.sighting import Sighting
 
-CONFIRMING_SCORE = 1.2
-"""What a track's scores must add up to: two clear detections, three or four doubtful ones."""
-MAX_AGE_S = 4.5
-"""How long a confirmed track outlives its last detection: 3 s hidden, and a slow detector."""
-TENTATIVE_AGE_S = 1.5
+CONFIRMING_HITS = 3
+CONFIRMING_S = 0.2
+"""Consecutive frames repeat each other's mistakes, so the detections must also span this long."""
+MAX_AGE_S = 5.2
+"""How long a confirmed track outlives its last detection: 3 s hidden, and a step either side."""
 TENTATIVE_MISSES = 2
+"""How many updates in a row a tentative track may miss."""
+CERTAINTY_WEIGHT = 0.1
 APPEARANCE_WEIGHT = 0.3
 """The share of a track's appearance that one sure detection replaces."""
 
 
 class Track:
-    def __init__(
-        self, track_id: TrackId, time_s: float, detection: Detection, look: Floats | None
-    ) -> None:
+    def __init__(self, track_id: TrackId, time_s: float, sighting: Sighting) -> None:
         self.id = track_id
-        self.detection = detection
+        self.born_s = time_s
+        self.sighting = sighting
         """The last one matched."""
-        self.look = look
-        self.estimate = Estimate.first(time_s, detection)
+        self.estimate = Estimate.first(time_s, sighting)
         """As of `seen_s`."""
+        self.look = sighting.look
+        self.certainty = sighting.certainty
+        """A running mean over its sightings."""
+        self.hits = 1
         self.misses = 0
         """Updates since the last match."""
-        self._total_score = detection.score
 
     @property
     def confirmed(self) -> bool:
-        return self._total_score >= CONFIRMING_SCORE
+        return self.hits >= CONFIRMING_HITS and self.seen_s - self.born_s >= CONFIRMING_S
+
+    @property
+    def detection(self) -> Detection:
+        """The last one matched."""
+        return self.sighting.detection
 
     @property
     def seen_s(self) -> float:
@@ -47,16 +56,19 @@ class Track:
         return self.estimate.predicted(time_s).box
 
     def alive_at(self, time_s: float) -> bool:
-        age_s = time_s - self.seen_s
-        if self.confirmed or self.misses == 0:
-            return age_s <= MAX_AGE_S
-        return age_s <= TENTATIVE_AGE_S and self.misses <= TENTATIVE_MISSES
+        patient = self.confirmed or self.misses <= TENTATIVE_MISSES
+        return patient and time_s - self.seen_s <= MAX_AGE_S
 
-    def observe(self, prediction: Estimate, detection: Detection, look: Floats | None) -> None:
-        self.estimate = prediction.corrected(detection)
-        self.detection = detection
+    def observe(self, prediction: Estimate, sighting: Sighting) -> None:
+        self.estimate = prediction.corrected(sighting)
+        self.sighting = sighting
+        self.hits += 1
         self.misses = 0
-        self._total_score += detection.score
-        if look is not None:
-            weight = APPEARANCE_WEIGHT * min(detection.score, 1.0)
-            self.look = look if self.look is None else appearance.blend(self.look, look, weight)
+        self.certainty += (sighting.certainty - self.certainty) * max(
+            1 / self.hits, CERTAINTY_WEIGHT
+        )
+        if self.look is None:
+            self.look = sighting.look
+        elif sighting.look is not None:
+            weight = APPEARANCE_WEIGHT * sighting.certainty
+            self.look = appearance.blend(self.look, sighting.look, weight)
