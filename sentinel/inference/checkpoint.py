@@ -1,7 +1,6 @@
 """Loads Ultralytics' own `.pt` files, which need the `torch` extra."""
 
 import importlib.util
-import os
 from pathlib import Path
 from typing import Any
 
@@ -19,10 +18,6 @@ def require_extra(name: str) -> None:
 def load_checkpoint(path: Path) -> Any:
     """An `ultralytics.YOLO`."""
     require_extra(path.name)
-    # It logs to standard output, which may be carrying JSON.
-    os.environ["YOLO_VERBOSE"] = "false"
-    # A checkpoint is a pickle, which may otherwise run any code.
-    os.environ.setdefault("ULTRALYTICS_SAFE_LOAD", "1")
     from ultralytics import YOLO
 
     try:

@@ -13,4 +13,8 @@ def switch_off() -> None:
         YOLO_OFFLINE="1",
         YOLO_AUTOINSTALL="false",
         YOLO_CONFIG_DIR=str(cache_dir() / "ultralytics"),
+        # Ultralytics logs to standard output, which may be carrying JSON.
+        YOLO_VERBOSE="false",
     )
+    # A checkpoint is a pickle, which may otherwise run any code.
+    os.environ.setdefault("ULTRALYTICS_SAFE_LOAD", "1")

@@ -64,13 +64,11 @@ class YoloExport:
         return [Level(height // level[0].shape[1], *level) for level in levels]
 
     def _adopt(self, graph: Graph, properties: dict[str, Any]) -> None:
-        if graph.is_dynamic():
+        if graph.input().partial_shape.is_dynamic:
             graph.reshape(_DYNAMIC_EXPORT_SHAPE)
         names = properties["names"]
         self.person_class: int = {name: index for index, name in names.items()}["person"]
         self.stride = int(properties["stride"])
-        # From YOLO26 on, keypoints are plain offsets from the cell's centre.
-        self.centred_keypoints = properties.get("head", "") == "Pose26"
         others = {"detect": [len(names)], "pose": [len(names), _KEYPOINT_CHANNELS]}[
             properties["task"]
         ]
@@ -79,8 +77,10 @@ class YoloExport:
             box_channels, *channels = (output.shape[1] for output in level)
             if box_channels % 4 or channels != others:
                 raise ValueError("unknown head")
-        if levels[0][0].shape[1] == 4 and "head" not in properties:
-            self.centred_keypoints = True
+        # From YOLO26 on, keypoints are plain offsets from the cell's centre. Early exports of it
+        # do not name their head, and are known by their four box channels.
+        head = properties.get("head", "Pose26" if levels[0][0].shape[1] == 4 else "Pose")
+        self.centred_keypoints: bool = head == "Pose26"
         self._branches = len(levels[0])
         self._graph = Graph(
             [output for level in levels for output in level], graph.get_parameters()
@@ -94,7 +94,9 @@ class YoloExport:
         graph = self._graph.clone()
         old_grid = [side // self.stride for side in list(graph.input().shape)[2:]]
         _resize_attention(graph, old_grid, [height // self.stride, width // self.stride])
-        graph.reshape([1, 3, height, width])
+        # `reshape` would first check the old size, which the attention no longer fits.
+        graph.get_parameters()[0].set_partial_shape(ov.PartialShape([1, 3, height, width]))
+        graph.validate_nodes_and_infer_types()
         return graph
 
 
