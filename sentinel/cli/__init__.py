@@ -9,7 +9,11 @@ import typer
 
 from sentinel.errors import SentinelError
 
-COMMANDS: dict[str, str] = {}
+COMMANDS = {
+    "serve": "sentinel.cli.serve:serve",
+    "track": "sentinel.cli.track:track",
+    "models": "sentinel.cli.models:app",
+}
 """Where each command's function, or its group of commands, is found."""
 
 

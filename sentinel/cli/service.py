@@ -1,0 +1,78 @@
+"""Starts the parts of a running Sentinel in order, and stops them in reverse."""
+
+import logging
+import signal
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NoReturn
+
+from sentinel.config.site import Config
+from sentinel.delivery.courier import Courier
+from sentinel.delivery.webhook import WebhookChannel
+from sentinel.server.app import create_app
+from sentinel.server.listener import listen
+from sentinel.server.site import Invitations, Site
+from sentinel.store.alerts import Alerts
+from sentinel.store.board import Board
+from sentinel.store.database import open_database
+from sentinel.store.folder import claim_folder, session_key
+from sentinel.store.outbox import Outbox
+from sentinel.store.recorder import Recorder
+from sentinel.store.tables import StoredAlert
+from sentinel.store.users import Users
+from sentinel.workers.supervisor import Supervisor
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Service:
+    address: str
+    site: Site
+    supervisor: Supervisor
+    """Not yet started."""
+
+
+@contextmanager
+def running(
+    config: Config, folder: Path, on_raised: Callable[[StoredAlert], None]
+) -> Iterator[Service]:
+    with ExitStack() as stack:
+        enter = stack.enter_context
+        enter(claim_folder(folder))
+        database = enter(open_database(config.database.url, folder))
+        outbox = Outbox(database, [webhook.id for webhook in config.webhooks])
+        alerts, board = Alerts(database, outbox), Board(config.cameras)
+        for webhook in config.webhooks:
+            channel = enter(closing(WebhookChannel(webhook)))
+            enter(closing(Courier(webhook.id, channel, outbox, alerts.changes)))
+        recorder = enter(closing(Recorder(alerts, on_raised)))
+        site = Site(alerts, recorder, outbox, board, Users(database), Invitations())
+        address = enter(listen(create_app(site, config.server, session_key(folder)), config.server))
+        yield Service(address, site, enter(closing(Supervisor(config, board, recorder.submit))))
+
+
+@contextmanager
+def until_stopped() -> Iterator[None]:
+    """Ctrl-C and SIGTERM end the block quietly. A second one does not cut its clean-up short."""
+    signals = signal.SIGINT, signal.SIGTERM
+
+    def stop(*_: object) -> NoReturn:
+        for number in signals:
+            signal.signal(number, lambda *_: None)
+        raise KeyboardInterrupt
+
+    for number in signals:
+        signal.signal(number, stop)
+    with suppress(KeyboardInterrupt):
+        yield
+    log.info("Stopped.")
+
+
+def wait_forever() -> NoReturn:
+    # In short sleeps, since a signal that lands on another thread does not wake this one.
+    while True:
+        time.sleep(0.2)

@@ -1,0 +1,60 @@
+"""What the dashboard's views work with."""
+
+import secrets
+import threading
+from dataclasses import dataclass
+from typing import cast
+
+from flask import current_app
+
+from sentinel.store.alerts import Alerts
+from sentinel.store.board import Board
+from sentinel.store.outbox import Outbox
+from sentinel.store.recorder import Recorder
+from sentinel.store.tables import User
+from sentinel.store.users import Users
+
+
+class Invitations:
+    """One-time links. They live in memory only, so a restart cancels those left unused."""
+
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        """Held from checking a token until it is withdrawn, so that it works once."""
+        self._setup_token: str | None = None
+        self._entry_tokens: dict[str, User] = {}
+
+    def to_set_up(self) -> str:
+        """The path of a page that creates the first account."""
+        self._setup_token = secrets.token_urlsafe(24)
+        return f"/setup/{self._setup_token}"
+
+    def allows_setup(self, token: str) -> bool:
+        expected = self._setup_token
+        return expected is not None and secrets.compare_digest(token.encode(), expected.encode())
+
+    def withdraw_setup(self) -> None:
+        self._setup_token = None
+
+    def to_enter_as(self, user: User) -> str:
+        """A path that signs its first visitor in."""
+        token = secrets.token_urlsafe(24)
+        self._entry_tokens[token] = user
+        return f"/enter/{token}"
+
+    def redeem_entry(self, token: str) -> User | None:
+        return self._entry_tokens.pop(token, None)
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    alerts: Alerts
+    recorder: Recorder
+    outbox: Outbox
+    board: Board
+    users: Users
+    invitations: Invitations
+
+
+def current_site() -> Site:
+    return cast(Site, current_app.extensions["sentinel"])

@@ -1,0 +1,37 @@
+"""The JSON that subscribers receive. docs/webhooks.md describes it, and changes with it."""
+
+import json
+from datetime import datetime
+
+from sentinel.store.tables import StoredAlert
+
+SCHEMA_VERSION = 1
+
+
+def alert_body(event_type: str, at: datetime, alert: StoredAlert) -> str:
+    data = {"schema_version": SCHEMA_VERSION, "sequence": alert.sequence, **describe(alert)}
+    return json.dumps({"type": event_type, "timestamp": timestamp(at), "data": data})
+
+
+def describe(alert: StoredAlert) -> dict[str, object]:
+    return {
+        "id": alert.id,
+        "state": alert.state,
+        "camera": {"id": alert.camera_id, "name": alert.camera_name, "location": alert.location},
+        "gesture": alert.gesture,
+        "priority": alert.priority,
+        "confidence": round(alert.confidence, 3),
+        "test": alert.test,
+        "started_at": timestamp(alert.started_at),
+        "raised_at": timestamp(alert.raised_at),
+        "last_seen_at": timestamp(alert.last_seen_at),
+        "repeats": alert.repeats,
+        "acknowledged_at": timestamp(alert.acknowledged_at),
+        "acknowledged_by": alert.acknowledged_by,
+        "resolved_at": timestamp(alert.resolved_at),
+        "resolved_by": alert.resolved_by,
+    }
+
+
+def timestamp(at: datetime | None) -> str | None:
+    return at.isoformat(timespec="milliseconds").replace("+00:00", "Z") if at else None

@@ -1,0 +1,118 @@
+"""Opens the database, brings its tables up to date, and hands out transactions."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+
+from alembic import command
+from alembic.config import Config as AlembicConfig
+from alembic.util import CommandError
+from pydantic import SecretStr
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError, SQLAlchemyError, StatementError
+from sqlalchemy.orm import Session, sessionmaker
+
+from sentinel.errors import SentinelError
+from sentinel.paths import shipped
+from sentinel.store.folder import private_file
+
+
+class Database:
+    def __init__(self, engine: Engine) -> None:
+        self._readers = sessionmaker(engine)
+        self._writers = sessionmaker(engine.execution_options(writes=True), expire_on_commit=False)
+
+    def reading(self) -> Session:
+        return self._readers()
+
+    def writing(self) -> AbstractContextManager[Session]:
+        """A transaction that commits when its block ends."""
+        return self._writers.begin()
+
+
+@contextmanager
+def open_database(url: SecretStr | None, folder: Path) -> Iterator[Database]:
+    """Without a `url`, uses a SQLite file in `folder`."""
+    address = _parse(url) if url else URL.create("sqlite", database=str(folder / "sentinel.db"))
+    with _explaining_failures(address):
+        engine = _sqlite(address) if address.get_backend_name() == "sqlite" else _remote(address)
+    try:
+        database = Database(engine)
+        with _explaining_failures(address), database.writing() as session:
+            _migrate(session.connection())
+        yield database
+    finally:
+        engine.dispose()
+
+
+def cause_of(error: Exception) -> str:
+    """The driver's own words, without the statement."""
+    cause = error.orig if isinstance(error, StatementError) else error
+    return str(cause).partition("\n")[0].removesuffix(".")
+
+
+def _parse(url: SecretStr) -> URL:
+    try:
+        address = make_url(url.get_secret_value())
+        # The rest of a password with a bare "@" is taken for the host, and would be logged.
+        if "@" not in (address.host or ""):
+            return address
+    except (ArgumentError, ValueError):
+        pass
+    raise SentinelError(
+        "database.url is not a valid address. Percent-encode any punctuation in its password."
+    )
+
+
+def _remote(address: URL) -> Engine:
+    return create_engine(
+        address, pool_pre_ping=True, hide_parameters=True, connect_args={"connect_timeout": 10}
+    )
+
+
+def _sqlite(address: URL) -> Engine:
+    private_file(Path(address.database or ""))
+    engine = create_engine(address, hide_parameters=True)
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _record: object) -> None:
+        connection.isolation_level = None
+        for setting in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+            connection.execute(f"PRAGMA {setting}")
+
+    @event.listens_for(engine, "begin")
+    def begin(connection: Connection) -> None:
+        # A writer locks before it reads, so that what it read still holds when it commits.
+        writes = connection.get_execution_options().get("writes")
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+
+    return engine
+
+
+def _migrate(connection: Connection) -> None:
+    settings = AlembicConfig(attributes={"connection": connection})
+    settings.set_main_option("script_location", str(shipped("migrations")).replace("%", "%%"))
+    command.upgrade(settings, "head")
+
+
+@contextmanager
+def _explaining_failures(address: URL) -> Iterator[None]:
+    name = f'the database "{address.database}"' + (f" on {address.host}" if address.host else "")
+    try:
+        yield
+    except ImportError as error:
+        raise SentinelError(
+            f'Cannot open {name} without its driver, "{error.name}". '
+            'For PostgreSQL, run: pip install "psycopg[binary]"'
+        ) from None
+    except CommandError:
+        raise SentinelError(
+            f"Cannot open {name}: a newer Sentinel, or another program, made it. "
+            "Upgrade Sentinel, or use another database."
+        ) from None
+    except (SQLAlchemyError, OSError) as error:
+        raise SentinelError(
+            f"Cannot open {name}: {cause_of(error)}. "
+            "Check database.url and SENTINEL_DATA, or restore it from a backup."
+        ) from None

@@ -1,0 +1,86 @@
+"""Runs one camera's frames through its pipeline, and reports alerts and previews."""
+
+import logging
+import math
+import threading
+import time
+import uuid
+from collections.abc import Callable
+from datetime import UTC, datetime, timedelta
+
+from sentinel.config.site import Camera
+from sentinel.events import Alert
+from sentinel.perception import Work
+from sentinel.pipeline import Pipeline
+from sentinel.store.records import Preview, Sighting
+from sentinel.workers.backlog import Arrival, Backlog, Shedder
+from sentinel.workers.pictures import preview_jpeg, snapshot_jpeg
+from sentinel.workers.uplink import Uplink
+
+log = logging.getLogger(__name__)
+
+MakePipeline = Callable[[Callable[[Work], bool]], Pipeline]
+
+_PREVIEW_PERIOD_S = 0.125
+_IDLE_S = 0.25
+_AFTER_FAILURE_S = 1.0
+_FAILURE_LOG_PERIOD_S = 60.0
+
+
+class Analyst:
+    def __init__(
+        self, camera: Camera, make_pipeline: MakePipeline, backlog: Backlog, uplink: Uplink
+    ) -> None:
+        self._camera = camera
+        self._make_pipeline = make_pipeline
+        self._backlog = backlog
+        self._uplink = uplink
+        self._shedder = Shedder()
+        self._previewed_at_s = -math.inf
+        self._logged_at_s = -math.inf
+        self.failed_at_s = -math.inf
+        self.progress_at_s = time.monotonic()
+        """When it last looked for a frame. It stands still if the pipeline hangs."""
+
+    def run(self, stopping: threading.Event) -> None:
+        while not stopping.is_set():
+            try:
+                self._run_pipeline(stopping)
+            # A picture that breaks one pipeline must not take the other cameras with it.
+            except Exception:
+                self.failed_at_s = time.monotonic()
+                if self.failed_at_s - self._logged_at_s > _FAILURE_LOG_PERIOD_S:
+                    self._logged_at_s = self.failed_at_s
+                    log.exception('Analysis of "%s" failed, and starts afresh.', self._camera.id)
+                stopping.wait(_AFTER_FAILURE_S)
+
+    def _run_pipeline(self, stopping: threading.Event) -> None:
+        pipeline, run = self._make_pipeline(self._shedder.admits), uuid.uuid4().hex
+        while not stopping.is_set():
+            self.progress_at_s = time.monotonic()
+            if arrival := self._backlog.take(_IDLE_S):
+                self._shedder.begin_frame(arrival.frame.time_s, self._backlog.fullness())
+                for event in pipeline.step(arrival.frame):
+                    if isinstance(event, Alert):
+                        self._uplink.send(self._sighting(event, arrival, run))
+                self._send_preview(pipeline, arrival)
+
+    def _sighting(self, alert: Alert, arrival: Arrival, run: str) -> Sighting:
+        return Sighting(
+            id=str(uuid.uuid4()),
+            camera_id=self._camera.id,
+            camera_name=self._camera.title,
+            location=self._camera.location,
+            test=self._camera.test,
+            run=run,
+            alert=alert,
+            seen_at=datetime.now(UTC) - timedelta(seconds=time.monotonic() - arrival.at_s),
+            jpeg=snapshot_jpeg(arrival.frame, alert.gesture.box),
+        )
+
+    def _send_preview(self, pipeline: Pipeline, arrival: Arrival) -> None:
+        now_s, frame = time.monotonic(), arrival.frame
+        if self._uplink.previews_wanted and now_s - self._previewed_at_s >= _PREVIEW_PERIOD_S:
+            self._previewed_at_s = now_s
+            jpeg, tracks = preview_jpeg(frame), tuple(pipeline.view())
+            self._uplink.send(Preview(self._camera.id, jpeg, frame.width, frame.height, tracks))

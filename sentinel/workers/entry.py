@@ -1,0 +1,44 @@
+"""Where a worker process begins and ends."""
+
+import logging
+import os
+import signal
+import threading
+import time
+from collections.abc import Sequence
+from multiprocessing.connection import Connection
+
+from sentinel.config.site import Camera, Config
+from sentinel.errors import SentinelError
+from sentinel.workers.messages import Failure
+from sentinel.workers.uplink import Uplink
+
+log = logging.getLogger(__name__)
+
+EXIT_GRACE_S = 2.0
+
+
+def run_worker(connection: Connection, config: Config, cameras: Sequence[Camera]) -> None:
+    # Ctrl-C reaches the whole process group, and it is the server that decides the order of things.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    uplink, stopping = Uplink(connection), threading.Event()
+    uplink.forward_logs()
+    threading.Thread(target=_obey, args=(uplink, stopping), name="orders", daemon=True).start()
+    try:
+        # Imported here so that the server's own process never loads the vision libraries.
+        from sentinel.workers.group import watch_group
+
+        watch_group(config, cameras, uplink, stopping)
+    except SentinelError as error:
+        uplink.send(Failure(str(error)))
+    except Exception:
+        log.exception("A camera worker failed.")
+    # An ordinary exit would tear libraries down under threads that may be blocked inside them.
+    os._exit(0 if stopping.is_set() else 1)
+
+
+def _obey(uplink: Uplink, stopping: threading.Event) -> None:
+    uplink.follow_orders()
+    stopping.set()
+    time.sleep(EXIT_GRACE_S)
+    os._exit(0)

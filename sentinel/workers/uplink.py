@@ -1,0 +1,46 @@
+"""A worker's end of the pipe to the server."""
+
+import logging
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from multiprocessing.connection import Connection
+
+from sentinel.workers.messages import LogLine, Orders, Report
+
+
+class Uplink:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._sending = threading.Lock()
+        self.orders = Orders(frozenset(), previews=False)
+
+    @property
+    def previews_wanted(self) -> bool:
+        return self.orders.previews
+
+    def send(self, report: Report) -> None:
+        # If the server is gone, `follow_orders` finds out and the worker ends.
+        with self._sending, suppress(ConnectionError):
+            self._connection.send(report)
+
+    def follow_orders(self) -> None:
+        """Keeps `orders` current. Returns when the server says to stop, or dies."""
+        with suppress(EOFError, OSError):
+            while isinstance(orders := self._connection.recv(), Orders):
+                self.orders = orders
+
+    def forward_logs(self) -> None:
+        """The server writes them, so that there is one log in one format."""
+        logging.getLogger().addHandler(_Forwarder(self.send))
+        logging.getLogger("sentinel").setLevel(logging.INFO)
+
+
+class _Forwarder(logging.Handler):
+    def __init__(self, send: Callable[[Report], None]) -> None:
+        super().__init__()
+        self._send = send
+
+    def emit(self, record: logging.LogRecord) -> None:
+        # As text, since a record's arguments and traceback may not survive pickling.
+        self._send(LogLine(record.name, record.levelno, self.format(record)))
