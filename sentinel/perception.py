@@ -32,7 +32,8 @@ class Perception:
         recognisers = tuple(LandmarkRecogniser(find_model(name)) for name in settings.models)
         detector, notice = load_detector(settings.detector)
         palms = PalmDetector(find_model("palm_detection_lite.tflite"))
-        landmarks = LandmarkReader(find_model("hand_landmark_lite.tflite"))
+        crop_px = max(recogniser.crop_px for recogniser in recognisers)
+        landmarks = LandmarkReader(find_model("hand_landmark_lite.tflite"), crop_px)
         return cls(settings, detector, palms, landmarks, recognisers, notice)
 
     def check_rules(self, rules: Iterable[Rule]) -> None:

@@ -10,7 +10,9 @@ import typer
 from sentinel.errors import SentinelError
 
 COMMANDS = {
+    "demo": "sentinel.cli.demo:demo",
     "serve": "sentinel.cli.serve:serve",
+    "analyze": "sentinel.cli.analyze:analyze",
     "track": "sentinel.cli.track:track",
     "models": "sentinel.cli.models:app",
 }

@@ -8,6 +8,7 @@ from sentinel.geometry import Box
 from sentinel.gestures.recogniser import Recogniser
 from sentinel.gestures.spotter import Spotter
 from sentinel.hands.hand import Hand
+from sentinel.hands.ownership import other_hand
 from sentinel.tracking.track import Track
 
 
@@ -24,8 +25,9 @@ class GestureReader:
         self._spotters = {hand: self._spotters.get(hand) or self._new_spotters() for hand in hands}
         gestures = []
         for hand, spotters in self._spotters.items():
+            other = other_hand(hand, hands)
             for spotter in spotters:
-                for spotted in spotter.read(list(hand.poses), now_s):
+                for spotted in spotter.read(list(hand.poses), other.poses if other else (), now_s):
                     track = hand.settle(self._ids)
                     box = box_of(hand, tracks)
                     gestures.append(

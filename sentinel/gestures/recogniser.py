@@ -19,13 +19,20 @@ NO_GESTURE = "none"
 
 class Recogniser(Protocol):
     classes: tuple[str, ...]
+    crop_px: int
+    """The size of the hand crops that it reads, or 0."""
 
-    def probabilities(self, poses: Sequence[HandPose]) -> Floats:
-        """For each class, that the hand has completed it by the last of `poses`."""
+    def probabilities(self, poses: Sequence[HandPose], other: Sequence[HandPose]) -> Floats:
+        """For each class, that the hand has completed it by the last of `poses`.
+
+        `other` is the same person's other hand, if it is in sight.
+        """
 
 
 class LandmarkRecogniser:
     """A 3D CNN over heat maps of the hand's landmarks, stacked in time."""
+
+    crop_px = 0
 
     def __init__(self, path: Path) -> None:
         graph = read_graph(path)
@@ -38,7 +45,7 @@ class LandmarkRecogniser:
         self._ages_s = np.array(json.loads(properties["ages_s"]))
         self._network = Network(graph)
 
-    def probabilities(self, poses: Sequence[HandPose]) -> Floats:
+    def probabilities(self, poses: Sequence[HandPose], other: Sequence[HandPose]) -> Floats:
         end_s = poses[-1].time_s
         recent = [pose for pose in poses if end_s - pose.time_s < self._ages_s[0] + 0.5]
         return self._network(*Landmarks.of(recent).clips(np.array([end_s]), self._ages_s))[0][0]

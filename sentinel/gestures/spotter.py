@@ -32,7 +32,9 @@ class Spotter:
         self._rested: HandPose | None = None
         self._made: HandPose | None = None
 
-    def read(self, poses: Sequence[HandPose], now_s: float) -> Iterator[Spotted]:
+    def read(
+        self, poses: Sequence[HandPose], other: Sequence[HandPose], now_s: float
+    ) -> Iterator[Spotted]:
         """The gestures that end in those of `poses` that it has not read before."""
         for count, pose in enumerate(poses, 1):
             if pose.time_s <= self._read_s:
@@ -40,7 +42,7 @@ class Spotter:
             self._read_s = pose.time_s
             self._rearm(pose)
             if self._wakes(pose):
-                probabilities = self._recogniser.probabilities(poses[:count])
+                probabilities = self._recogniser.probabilities(poses[:count], other)
                 yield from self._spotted(self._early.update(pose.time_s, probabilities), pose)
             else:
                 yield from self._spotted(self._early.end(), pose)

@@ -12,10 +12,12 @@ _INPUT_PX = 224
 # In hand lengths. A looser crop, as MediaPipe itself takes, loses most hands of 32 px.
 _CROP_SIDE = 1.5
 _CROP_AHEAD = 0.12
+_KEPT_SIDE = 2.0
 
 
 class LandmarkReader:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, keep_crop_px: int = 0) -> None:
+        self._keep_crop_px = keep_crop_px
         self._network = Network(take_rgb_bytes(read_graph(path), channels_first=False))
 
     def read(self, frame: Frame, palm: Floats, length_px: float, angle: float) -> HandPose:
@@ -25,4 +27,9 @@ class LandmarkReader:
         region = Region(x, y, side, side, angle)
         coordinates, presence, *_ = self._network(frame.crop(region, _INPUT_PX, _INPUT_PX)[None])
         points = region.to_picture(coordinates.reshape(21, 3)[:, :2] / _INPUT_PX)
-        return HandPose(frame.time_s, points, presence.item())
+        crop = None
+        if size := self._keep_crop_px:
+            crop = frame.crop(
+                Region(x, y, _KEPT_SIDE * length_px, _KEPT_SIDE * length_px), size, size
+            )
+        return HandPose(frame.time_s, points, presence.item(), crop)

@@ -13,6 +13,7 @@ from sentinel.hands.pose import WRIST, HandPose
 
 _MAX_COST = 1.5
 _UNSEEN_WRIST_COST = 0.9
+_ARM_SPAN = 6.0
 _MEMORY = 0.75
 _NOBODY_EVIDENCE = 0.3
 
@@ -45,3 +46,15 @@ def _cost(pose: HandPose, body: Body, arm: Arm) -> float:
     shoulder_x = body.box.centre[0] + (1 if arm.side == "left" else -1) * body.hand_px
     offset = math.dist(wrist, (shoulder_x, body.box.y1 + 2 * body.hand_px)) / body.hand_px
     return min(_UNSEEN_WRIST_COST + 0.08 * offset, _MAX_COST)
+
+
+def other_hand(hand: Hand, hands: Sequence[Hand]) -> Hand | None:
+    """The nearest hand that may be the same person's."""
+    near = [
+        other
+        for other in hands
+        if other is not hand
+        and (None in (hand.owner.track, other.owner.track) or hand.owner.track == other.owner.track)
+        and hand.last.distance(other.last) < _ARM_SPAN
+    ]
+    return min(near, key=lambda other: hand.last.distance(other.last), default=None)

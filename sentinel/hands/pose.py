@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from sentinel.geometry import Box, Floats
+from sentinel.geometry import Box, Floats, Image
 
 WRIST = 0
 KNUCKLES = [5, 9, 13, 17]
@@ -54,6 +54,8 @@ class HandPose:
     points: Floats
     presence: float
     """The landmark model's confidence that it saw a hand."""
+    crop: Image | None = None
+    """The hand and its surroundings, unturned. Only kept for recognisers that read pixels."""
 
     @cached_property
     def centre(self) -> Floats:
