@@ -1,0 +1,1 @@
+"""The recipe for the shipped Signal for Help network."""

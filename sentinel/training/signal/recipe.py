@@ -1,0 +1,96 @@
+"""Gathers the takes, trains the network on them and writes the model file."""
+
+import pickle
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+import torch
+from numpy.random import Generator
+
+from sentinel.errors import SentinelError
+from sentinel.gestures.clip import Landmarks
+from sentinel.gestures.recogniser import NO_GESTURE
+from sentinel.hands.landmarks import LandmarkReader
+from sentinel.hands.palms import PalmDetector
+from sentinel.hands.pose import hand_length
+from sentinel.inference.models import find_model
+from sentinel.training.export import export
+from sentinel.training.fitting import Batch, Schedule, fit
+from sentinel.training.heatmap_network import HeatmapNetwork
+from sentinel.training.signal import signing
+from sentinel.training.signal.kinematic import kinematic_take
+from sentinel.training.signal.noise import hand_size_px, misread, refilmed
+from sentinel.training.signal.stills import composed_take, read_poses
+from sentinel.training.signal.takes import AGES_S, Take
+
+BATCH_SIZE = 128
+_CLIPS_PER_TAKE = 8
+_BATCHES_MIXED = 10
+
+Source = Callable[[Generator], Take]
+Kept = TypeVar("Kept")
+
+
+def train_signal(hands: Path, output: Path, work: Path, schedule: Schedule) -> None:
+    """`hands` holds the real training data. `work` keeps what an interrupted run can reuse."""
+    sources = gather(hands, work, schedule.seed)
+    torch.manual_seed(schedule.seed)
+    network = HeatmapNetwork(classes=2)
+    fit(network, partial(batches, sources), schedule, work / "checkpoint.pt")
+    example = next(batches(sources, np.random.default_rng(0))).inputs
+    classes = NO_GESTURE, "signal_for_help"
+    export(network, example, output, kind="landmarks", classes=classes, ages_s=AGES_S)
+
+
+def gather(hands: Path, work: Path, seed: int) -> dict[Source, float]:
+    """Each source of takes, with its share of the training clips."""
+    for name in ("hagrid", "hagrid-landmarks", "digits", "signing-landmarks.npz"):
+        if not (hands / name).exists():
+            raise SentinelError(f'"{hands}" has no "{name}". See docs/training.md for the data.')
+    palms = PalmDetector(find_model("palm_detection_lite.tflite"))
+    reader = LandmarkReader(find_model("hand_landmark_lite.tflite"))
+    rng = np.random.default_rng(seed)
+    poses = _kept(work / "stills.pickle", lambda: read_poses(hands, palms, reader, rng))
+    signs = signing.read_frames(hands / "signing-landmarks.npz", signing.TRAINING)
+    return {
+        kinematic_take: 0.4,
+        partial(composed_take, poses): 0.35,
+        partial(_signing_take, signing.follow_hands(signs)): 0.25,
+    }
+
+
+def batches(sources: dict[Source, float], rng: Generator) -> Iterator[Batch]:
+    makers, shares = list(sources), list(sources.values())
+    while True:
+        drawn = [
+            refilmed(makers[source](rng), rng).draw(rng, _CLIPS_PER_TAKE)
+            for source in rng.choice(
+                len(makers), _BATCHES_MIXED * BATCH_SIZE // _CLIPS_PER_TAKE, p=shares
+            )
+        ]
+        inputs = [np.concatenate(part) for part in zip(*(b.inputs for b in drawn), strict=True)]
+        labels = np.concatenate([batch.labels for batch in drawn])
+        for rows in np.array_split(rng.permutation(len(labels)), _BATCHES_MIXED):
+            yield Batch(tuple(part[rows] for part in inputs), labels[rows])
+
+
+def _signing_take(hands: list[Landmarks], rng: Generator) -> Take:
+    hand = hands[rng.integers(len(hands))]
+    start = rng.integers(max(len(hand.times_s) - 120, 1))
+    rows = slice(start, start + 120, rng.integers(1, 3))
+    points = hand.points[rows] / np.median(hand_length(hand.points))
+    landmarks = Landmarks(hand.times_s[rows], misread(points, hand_size_px(rng), rng))
+    return Take(landmarks).retimed(rng.uniform(0.85, 1.8))
+
+
+def _kept(path: Path, make: Callable[[], Kept]) -> Kept:
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial_path = path.with_suffix(".partial")
+        partial_path.write_bytes(pickle.dumps(make()))
+        partial_path.replace(path)
+    kept: Kept = pickle.loads(path.read_bytes())
+    return kept
