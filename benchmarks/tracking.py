@@ -16,11 +16,13 @@ from sentinel.detection.people import PersonDetector
 from sentinel.tracking.motchallenge import read_detections, track_rows
 from sentinel.tracking.sequence import Step, detection_steps, video_steps
 from sentinel.video.files import VideoFile
+from tests.tracking.scenes import stander_outcomes
 
 TUNING = ("MOT17-02", "MOT17-10", "MOT17-13")
 """Parameters may be chosen on these, and on campus.mp4. Never on the rest."""
 HELD_OUT = ("MOT17-04", "MOT17-05", "MOT17-09", "MOT17-11")
 
+_CUES = {"with appearance": True, "motion alone": False}
 _HOTA = trackeval.metrics.HOTA()
 _IDENTITY = trackeval.metrics.Identity({"PRINT_CONFIG": False})
 
@@ -120,20 +122,29 @@ def report_videos(folder: Path) -> None:
     detector, _ = load_detector("yolo")
     for video, fps in itertools.product([folder / "busy.mp4", folder / "campus.mp4"], (5, 2)):
         steps = detected_steps(video, detector, fps)
-        for cues, appearance in (("with appearance", True), ("motion alone", False)):
+        for cues, appearance in _CUES.items():
             result = score_video(video, steps, appearance=appearance)
             print_line(f"{video.name}, {fps} a second, {cues}", [result])
 
 
+def report_crossings() -> None:
+    for step_s, (cues, appearance) in itertools.product((0.5, 1), _CUES.items()):
+        kept, stolen = stander_outcomes(200, step_s, appearance=appearance)
+        print(f"200 crossings, steps of {step_s} s, {cues}: id kept {kept}, stolen {stolen}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds tracking/ and street/")
-    parser.add_argument("--video", action="store_true", help="score street/ and not tracking/")
+    parser.add_argument("part", choices=["sequences", "videos", "crossings"])
+    parser.add_argument("--data", type=Path, default=Path("../shared/data"))
     arguments = parser.parse_args()
-    if arguments.video:
-        report_videos(arguments.data / "street")
-    else:
-        report_sequences(arguments.data / "tracking")
+    match arguments.part:
+        case "sequences":
+            report_sequences(arguments.data / "tracking")
+        case "videos":
+            report_videos(arguments.data / "street")
+        case "crossings":
+            report_crossings()
 
 
 if __name__ == "__main__":

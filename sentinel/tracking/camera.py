@@ -4,15 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sentinel.tracking.sighting import Sighting
 from sentinel.tracking.innovation import Innovations
 from sentinel.tracking.kalman import Estimate
+from sentinel.tracking.sighting import Sighting
 
 MIN_WITNESSES = 4
 """Fewer people than this may well be companions who set off together."""
 EVIDENCE_NATS = 6.0
 """How much better a shift must explain the detections than a still camera does."""
 FIT_NATS = 3.0
+"""How well a pair must fit under a shift to count in its favour."""
 _MAX_WITNESSES = 20
 _GUESSES_EACH = 3
 

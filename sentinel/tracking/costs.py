@@ -9,33 +9,37 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from sentinel.tracking.sighting import Sighting
 from sentinel.geometry import Floats
 from sentinel.tracking import appearance
 from sentinel.tracking.innovation import Innovations
 from sentinel.tracking.kalman import Estimate
+from sentinel.tracking.sighting import USUAL_CERTAINTY, Sighting
 from sentinel.tracking.track import Track
 
 MAHALANOBIS_GATE = 100.0
 """Squared. Far wider than a Gaussian would need: boxes jump, and standers set off unannounced."""
 HIDDEN_GATE = 25.0
 """The same after a miss. Someone who had only walked off would have been seen doing it."""
-CROWD_NATS = 1.5
-TRACK_NATS = 2.0
-NEWCOMER_NATS = 1.5
-"""Raising it starts more new tracks and hands fewer old ones to strangers."""
-HIDDEN_NATS = 1.5
-STANDING_SPEED = 0.2
 STANDING_REACH = 0.4
+"""In body heights. Raising it hands the ids of hidden standers to strangers nearby."""
+APPEARANCE_GATE = 0.7
+
+NEWCOMER_NATS = 0.5
+"""Raising it starts more new tracks and hands fewer old ones to strangers."""
+CROWD_NATS = 1.5
+"""Added for each factor of e by which the detections outnumber `FEW_PEOPLE`."""
+FEW_PEOPLE = 8
+LOST_NATS = 1.5
+"""For a walker who has been missed, and may have left."""
 TENTATIVE_NATS = 1.0
 DOUBT_NATS = 3.0
-"""For a score of nothing, so that doubtful detections are left for last and must fit better."""
-SCORE_CHANGE_NATS = 2.0
+"""Per unit of certainty that a detection lacks: weak ones are left for last and must fit better."""
+TRACK_DOUBT_NATS = 2.0
+CERTAINTY_CHANGE_NATS = 2.0
 """Of two people who overlap, the one in front tends to keep the higher score."""
-APPEARANCE_GATE = 0.7
+APPEARANCE_NATS = 15.0
 NEUTRAL_DISTANCE = 0.4
 """The appearance distance that speaks neither for a match nor against it."""
-APPEARANCE_NATS = 15.0
 
 
 def pair_costs(
@@ -58,7 +62,7 @@ def _within_reach(tracks: Sequence[Track], sightings: Sequence[Sighting]) -> NDA
     near = np.ones((len(tracks), len(sightings)), bool)
     for row, track in enumerate(tracks):
         last = track.estimate
-        if track.misses and track.confirmed and last.speed < STANDING_SPEED:
+        if track.misses and track.standing:
             distances_px = np.linalg.norm(centres - last.box.centre, axis=1)
             near[row] = distances_px <= STANDING_REACH * last.size_px
     return near
@@ -68,18 +72,22 @@ def _prior_costs(tracks: Sequence[Track], sightings: Sequence[Sighting]) -> Floa
     """What can be said of a pair before looking at where either is."""
     certainty = np.array([sighting.certainty for sighting in sightings])
     last_certainty = np.array([[track.sighting.certainty] for track in tracks])
-    hidden = np.array([[track.misses > 0] for track in tracks])
-    tentative = np.array([[not track.confirmed] for track in tracks])
     costs: Floats = (
         NEWCOMER_NATS
-        + CROWD_NATS * np.log(max(len(sightings), 8) / 15)
-        + HIDDEN_NATS * hidden
-        + TENTATIVE_NATS * tentative
-        + DOUBT_NATS * (0.75 - certainty)
-        + TRACK_NATS * (0.75 - np.array([[track.certainty] for track in tracks]))
-        + SCORE_CHANGE_NATS * abs(certainty - last_certainty)
+        + CROWD_NATS * np.log(max(len(sightings) / FEW_PEOPLE, 1))
+        + np.array([[_track_cost(track)] for track in tracks])
+        + DOUBT_NATS * (USUAL_CERTAINTY - certainty)
+        + CERTAINTY_CHANGE_NATS * abs(certainty - last_certainty)
     )
     return costs
+
+
+def _track_cost(track: Track) -> float:
+    return (
+        TRACK_DOUBT_NATS * (USUAL_CERTAINTY - track.certainty)
+        + TENTATIVE_NATS * (not track.confirmed)
+        + LOST_NATS * (track.misses > 0 and not track.standing)
+    )
 
 
 def _appearance_cost(track: Track, sighting: Sighting) -> float:

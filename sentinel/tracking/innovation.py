@@ -6,11 +6,11 @@ from typing import Self
 
 import numpy as np
 
-from sentinel.tracking.sighting import Sighting
 from sentinel.geometry import Floats
 from sentinel.tracking.kalman import Estimate, edge_variance
+from sentinel.tracking.sighting import Sighting
 
-TAIL_DEGREES = 8.0
+TAIL_DEGREES = 5.0
 """Of the Student's t that stands in for the Gaussian, since boxes jump when people overlap."""
 
 _FROM_EDGES = np.array([[0.5, 0, 0.5, 0], [0, 0.5, 0, 0.5], [-1, 0, 1, 0], [0, -1, 0, 1]])

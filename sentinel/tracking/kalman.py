@@ -12,14 +12,14 @@ from typing import Self
 import numpy as np
 from filterpy import kalman
 
-from sentinel.tracking.sighting import Sighting
 from sentinel.geometry import Box, Floats
+from sentinel.tracking.sighting import Sighting
 
 EDGE_NOISE = 0.015
 """How far an edge of a sure detection is off."""
 DOUBT_NOISE = 0.1
-"""What is added to that as the score falls to nothing."""
-SHAPE_DRIFT = 0.05
+"""What is added to that as certainty falls to nothing."""
+SHAPE_DRIFT = 0.06
 """How far limbs move an edge in a second. They reach no farther in a longer time."""
 FIRST_SPEED = np.array([0.6, 0.2, 0.08])
 """The spread of a newcomer's velocity and growth, per second. A walk is about 0.8."""
@@ -92,9 +92,8 @@ class Estimate:
 
     def corrected(self, sighting: Sighting) -> Self:
         noise = np.eye(4) * edge_variance(sighting)
-        mean, covariance = kalman.update(
-            self.mean, self.covariance, np.array(sighting.detection.box), noise, _OBSERVED
-        )
+        edges = np.array(sighting.detection.box)
+        mean, covariance = kalman.update(self.mean, self.covariance, edges, noise, _OBSERVED)
         return type(self)(self.time_s, mean, covariance, body_size(Box(*mean[:4].tolist())))
 
     def shifted(self, x: float, y: float) -> Self:
@@ -102,6 +101,9 @@ class Estimate:
         shift = np.array([x, y, x, y, 0, 0, 0])
         covariance = self.covariance + np.outer(shift, shift) * PARALLAX**2
         return replace(self, mean=self.mean + shift, covariance=covariance)
+
+    def at_rest(self) -> Self:
+        return replace(self, mean=self.mean * [1, 1, 1, 1, 0, 0, 0])
 
     def _process_noise(self, edge_rates: Floats, step_s: float) -> Floats:
         """White-noise acceleration integrated over the step, plus the play of the limbs."""

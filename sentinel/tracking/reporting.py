@@ -2,6 +2,7 @@
 
 from sentinel.tracking.track import Track
 
+# The least mean certainty to report, by the state of the track.
 CONFIRMED_CERTAINTY = 0.4
 TENTATIVE_CERTAINTY = 0.5
 HIDDEN_CERTAINTY = 0.6

@@ -7,6 +7,7 @@ from sentinel.detection.people import Detection
 from sentinel.geometry import Floats
 
 USUAL_CERTAINTY = 0.75
+"""The certainty of a detection with the usual score."""
 LOWEST_USUAL_SCORE = 0.45
 """Keeps the noise of an empty scene from passing for the usual."""
 _MEMORY = 0.98
@@ -21,7 +22,7 @@ class Sighting:
 
 
 class ScoreScale:
-    """Learns the usual score of a person: 0.5 is a clear view to one detector, a guess to another."""
+    """Learns the usual score of a person: 0.5 is a clear view to one model, a guess to another."""
 
     def __init__(self) -> None:
         self._sum = 0.0

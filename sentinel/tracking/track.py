@@ -14,6 +14,8 @@ MAX_AGE_S = 5.2
 """How long a confirmed track outlives its last detection: 3 s hidden, and a step either side."""
 TENTATIVE_MISSES = 2
 """How many updates in a row a tentative track may miss."""
+STANDING_SPEED = 0.15
+"""In body heights a second."""
 CERTAINTY_WEIGHT = 0.1
 APPEARANCE_WEIGHT = 0.3
 """The share of a track's appearance that one sure detection replaces."""
@@ -57,7 +59,17 @@ class Track:
 
     def alive_at(self, time_s: float) -> bool:
         patient = self.confirmed or self.misses <= TENTATIVE_MISSES
-        return patient and time_s - self.seen_s <= MAX_AGE_S
+        return patient and abs(time_s - self.seen_s) <= MAX_AGE_S
+
+    @property
+    def standing(self) -> bool:
+        return self.confirmed and self.estimate.speed < STANDING_SPEED
+
+    def miss(self) -> None:
+        if self.standing:
+            # What velocity it has is noise, which would carry the box away from its owner.
+            self.estimate = self.estimate.at_rest()
+        self.misses += 1
 
     def observe(self, prediction: Estimate, sighting: Sighting) -> None:
         self.estimate = prediction.corrected(sighting)

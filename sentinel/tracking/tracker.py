@@ -16,8 +16,8 @@ from sentinel.video.frame import Frame
 
 BIRTH_SCORE = 0.25
 """A detection below this can only continue a track."""
-OVERLAP_SCORE = 1.0
-"""What is added per unit of IoU with a tracked person, of whom it may be a second box."""
+NEIGHBOUR_IOU = 0.25
+"""A box that overlaps a tracked one more may be their double, and needs certainty to match."""
 
 
 class Tracker:
@@ -45,10 +45,10 @@ class Tracker:
             if row in matches:
                 track.observe(predictions[row], sightings[matches[row]])
             else:
-                track.misses += 1
+                track.miss()
         unmatched = [s for column, s in enumerate(sightings) if column not in matches.values()]
         for sighting in sorted(unmatched, key=lambda s: s.detection.score, reverse=True):
-            if self._is_somebody_new(sighting.detection):
+            if self._is_somebody_new(sighting):
                 self.tracks.append(Track(next(self._ids), time_s, sighting))
         return self._seen()
 
@@ -61,11 +61,12 @@ class Tracker:
             track.estimate = track.estimate.shifted(*shift)
         return [prediction.shifted(*shift) for prediction in predictions]
 
-    def _is_somebody_new(self, detection: Detection) -> bool:
-        if detection.score < BIRTH_SCORE:
+    def _is_somebody_new(self, sighting: Sighting) -> bool:
+        if sighting.detection.score < BIRTH_SCORE:
             return False
-        overlap = max((detection.box.iou(t.detection.box) for t in self._seen()), default=0.0)
-        return detection.score >= BIRTH_SCORE + OVERLAP_SCORE * overlap
+        allowed = max(NEIGHBOUR_IOU, sighting.certainty - NEIGHBOUR_IOU)
+        box = sighting.detection.box
+        return all(box.iou(track.detection.box) <= allowed for track in self._seen())
 
     def _seen(self) -> list[Track]:
         return [track for track in self.tracks if track.misses == 0]

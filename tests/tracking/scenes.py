@@ -27,7 +27,7 @@ def painted(dressed) -> Frame:
 
 
 def crossing(seed: int, step_s: float) -> Iterator[tuple[float, dict[int, Detection], Frame]]:
-    """Twelve seconds, unevenly sampled. Three people pass, and some pause in front of the stander."""
+    """Twelve seconds, unevenly sampled. Three people pass; one may pause before the stander."""
     random = np.random.default_rng(seed)
     clothes = random.uniform(40, 200, (4, 2, 1)) + random.normal(0, 18, (4, 2, 3))
     heights = _HEIGHT_PX * np.sort(random.uniform(1, 1.35, 3))
@@ -57,7 +57,7 @@ def _detect(boxes, random):
 
 
 def stander_outcomes(scenes: int, step_s: float, *, appearance: bool, first_seed=0):
-    """How often the stander has one id throughout, and how often another person gets their first."""
+    """In how many scenes the stander keeps one id, and in how many someone else gets it."""
     kept = stolen = 0
     for seed in range(first_seed, first_seed + scenes):
         tracker, given = Tracker(), []

@@ -6,24 +6,15 @@ import pytest
 from sentinel.detection.people import Detection
 from sentinel.geometry import Box
 from sentinel.tracking.tracker import Tracker
-from sentinel.video.frame import Frame
+from tests.tracking.scenes import painted, stander_outcomes
 
-RED, BLUE = (170, 40, 40), (40, 60, 160)
+RED, BLUE = [(170, 40, 40)], [(40, 60, 160)]
 WALK_PX_PER_S = 170
 STEPS_S = [0.2, 0.5, 1.0]
 
 
 def person(x, score=0.5):
-    return Detection(Box.centred(x, 300, 70, 200), score)
-
-
-def picture(*dressed):
-    """Paints each (detection, colour) over the ones before."""
-    image = np.full((480, 1280, 3), 120, np.uint8)
-    for detection, colour in dressed:
-        x1, y1, x2, y2 = (max(round(edge), 0) for edge in detection.box)
-        image[y1:y2, x1:x2] = colour
-    return Frame.from_rgb(0, image)
+    return Detection(Box.centred(x, 130, 70, 200), score)
 
 
 def ids(tracker, time_s, *detections, frame=None):
@@ -65,7 +56,7 @@ def test_a_walker_keeps_their_id_from_their_second_detection(step_s, speed):
 @pytest.mark.parametrize("step_s", STEPS_S)
 def test_a_stander_keeps_their_id_when_an_arm_goes_up_and_down(step_s):
     tracker = watching_a_stander(step_s)
-    raised = Detection(Box(565, 155, 675, 400), 0.5)
+    raised = Detection(Box(565, -15, 675, 230), 0.5)
     for step, detection in enumerate([raised, raised, person(600), raised], start=1):
         assert ids(tracker, step * step_s, detection) == [1]
 
@@ -90,7 +81,7 @@ def test_a_newcomer_a_few_steps_away_does_not_inherit_a_hidden_standers_id(hidde
 
 
 def test_a_newcomer_in_other_clothes_does_not_inherit_the_id_even_on_the_same_spot():
-    red, blue = picture((person(600), RED)), picture((person(600), BLUE))
+    red, blue = painted([(person(600).box, RED)]), painted([(person(600).box, BLUE)])
     tracker = watching_a_stander(frame=red)
     assert ids(tracker, 0.5, person(600), frame=blue) == [2]
     assert ids(tracker, 1.0, person(600), frame=red) == [1]
@@ -98,9 +89,10 @@ def test_a_newcomer_in_other_clothes_does_not_inherit_the_id_even_on_the_same_sp
 
 def test_clothes_tell_apart_two_people_who_change_places():
     tracker = Tracker()
-    left, right = person(500), person(650)
-    tracker.update(0, [left, right], picture((left, RED), (right, BLUE)))
-    assert ids(tracker, 1, left, right, frame=picture((left, BLUE), (right, RED))) == [2, 1]
+    left, right = person(400), person(550)
+    tracker.update(0, [left, right], painted([(left.box, RED), (right.box, BLUE)]))
+    swapped = painted([(left.box, BLUE), (right.box, RED)])
+    assert ids(tracker, 1, left, right, frame=swapped) == [2, 1]
 
 
 def test_tracks_end_and_tentative_ones_end_sooner():
@@ -111,3 +103,41 @@ def test_tracks_end_and_tentative_ones_end_sooner():
         tracker.update(time_s, [])
         living[time_s] = [track.id for track in tracker.tracks]
     assert (living[1], living[4], living[6]) == ([1, 2], [1], [])
+
+
+def test_companions_who_overlap_each_get_a_track_but_a_double_box_does_not():
+    assert ids(Tracker(), 0, person(100, 0.4), person(140, 0.4), person(105, 0.35)) == [1, 2, None]
+
+
+@pytest.mark.parametrize("step_s", STEPS_S)
+def test_a_stander_who_walks_off_keeps_their_id(step_s):
+    tracker = watching_a_stander(step_s, painted([(person(600).box, RED)]))
+    for time_s in np.arange(1, 4) * step_s:
+        walker = person(600 - WALK_PX_PER_S * time_s)
+        assert ids(tracker, time_s, walker, frame=painted([(walker.box, RED)])) == [1]
+
+
+def test_everyone_keeps_their_id_when_the_camera_jerks_even_someone_hidden():
+    tracker = Tracker()
+    places = np.array([100, 230, 400, 520, 700, 810, 1000])
+    for step in range(6):
+        tracker.update(step * 0.2, [person(x) for x in places])
+    assert ids(tracker, 1.2, *map(person, places[:-1] + 110)) == [1, 2, 3, 4, 5, 6]
+    assert ids(tracker, 1.4, *map(person, places + 110)) == [1, 2, 3, 4, 5, 6, 7]
+
+
+def test_a_stander_keeps_their_id_when_the_group_around_them_moves_off_together():
+    tracker = Tracker()
+    group = np.array([100, 230, 400, 520, 700])
+    for step in range(6):
+        tracker.update(step * 0.5, [person(1000), *map(person, group)])
+    for step in range(1, 4):
+        moved = map(person, group - 80 * step)
+        assert ids(tracker, 2.5 + step * 0.5, person(1000), *moved) == [1, 2, 3, 4, 5, 6]
+
+
+@pytest.mark.parametrize("step_s", [0.5, 1])
+def test_a_signaller_seldom_loses_their_id_in_a_simulated_crossing(step_s):
+    kept, stolen = stander_outcomes(40, step_s, appearance=True)
+    assert kept >= 36
+    assert stolen <= 2
