@@ -13,6 +13,7 @@ COMMANDS = {
     "demo": "sentinel.cli.demo:demo",
     "serve": "sentinel.cli.serve:serve",
     "analyze": "sentinel.cli.analyze:analyze",
+    "analyze": "sentinel.cli.analyze:analyze",
     "track": "sentinel.cli.track:track",
     "models": "sentinel.cli.models:app",
 }

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
+from sentinel.cli.lifetime import until_stopped, wait_forever
 from sentinel.cli.options import ConfigFile
 from sentinel.paths import data_dir
 
@@ -16,7 +17,7 @@ log = logging.getLogger(__name__)
 
 def serve(config: ConfigFile = None) -> None:
     """Watch the cameras, deliver alerts and serve the dashboard."""
-    from sentinel.cli.service import running, until_stopped, wait_forever
+    from sentinel.cli.service import running
     from sentinel.config.loading import load_config
 
     settings, folder = load_config(config), data_dir()

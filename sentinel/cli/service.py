@@ -1,13 +1,9 @@
 """Starts the parts of a running Sentinel in order, and stops them in reverse."""
 
-import logging
-import signal
-import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NoReturn
 
 from sentinel.config.site import Config
 from sentinel.delivery.courier import Courier
@@ -24,8 +20,6 @@ from sentinel.store.recorder import Recorder
 from sentinel.store.tables import StoredAlert
 from sentinel.store.users import Users
 from sentinel.workers.supervisor import Supervisor
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,26 +47,3 @@ def running(
         site = Site(alerts, recorder, outbox, board, Users(database), Invitations())
         address = enter(listen(create_app(site, config.server, session_key(folder)), config.server))
         yield Service(address, site, enter(closing(Supervisor(config, board, recorder.submit))))
-
-
-@contextmanager
-def until_stopped() -> Iterator[None]:
-    """Ctrl-C and SIGTERM end the block quietly. A second one does not cut its clean-up short."""
-    signals = signal.SIGINT, signal.SIGTERM
-
-    def stop(*_: object) -> NoReturn:
-        for number in signals:
-            signal.signal(number, lambda *_: None)
-        raise KeyboardInterrupt
-
-    for number in signals:
-        signal.signal(number, stop)
-    with suppress(KeyboardInterrupt):
-        yield
-    log.info("Stopped.")
-
-
-def wait_forever() -> NoReturn:
-    # In short sleeps, since a signal that lands on another thread does not wake this one.
-    while True:
-        time.sleep(0.2)

@@ -1,7 +1,7 @@
 """The JSON that subscribers receive. docs/webhooks.md describes it, and changes with it."""
 
 import json
-from datetime import datetime
+from datetime import UTC, datetime
 
 from sentinel.store.tables import StoredAlert
 
@@ -34,4 +34,6 @@ def describe(alert: StoredAlert) -> dict[str, object]:
 
 
 def timestamp(at: datetime | None) -> str | None:
-    return at.isoformat(timespec="milliseconds").replace("+00:00", "Z") if at else None
+    if at is None:
+        return None
+    return at.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")

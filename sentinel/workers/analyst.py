@@ -10,7 +10,7 @@ from datetime import UTC, datetime, timedelta
 
 from sentinel.config.site import Camera
 from sentinel.events import Alert
-from sentinel.perception import Work
+from sentinel.inference.work import Admits
 from sentinel.pipeline import Pipeline
 from sentinel.store.records import Preview, Sighting
 from sentinel.workers.backlog import Arrival, Backlog, Shedder
@@ -19,7 +19,7 @@ from sentinel.workers.uplink import Uplink
 
 log = logging.getLogger(__name__)
 
-MakePipeline = Callable[[Callable[[Work], bool]], Pipeline]
+MakePipeline = Callable[[Admits], Pipeline]
 
 _PREVIEW_PERIOD_S = 0.125
 _IDLE_S = 0.25

@@ -5,7 +5,7 @@ import threading
 from collections import deque
 from dataclasses import dataclass
 
-from sentinel.perception import Work
+from sentinel.inference.work import Work
 from sentinel.video.frame import Frame
 
 CAPACITY = 32

@@ -48,6 +48,9 @@ class Supervisor:
             keeper.start()
             self._keepers.append(keeper)
             started.result()
+        if self._board.detector:
+            name, notice = self._board.detector.name, self._board.detector.notice
+            log.log(logging.WARNING if notice else logging.INFO, notice or f"Detector: {name}.")
 
     def open(self, camera: Camera) -> None:
         """Begins watching one of the configured cameras."""

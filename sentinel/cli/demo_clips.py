@@ -1,0 +1,79 @@
+"""Renders the demo's scenes in a process of their own, while the models load."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+import cv2
+from pydantic import SecretStr
+
+from sentinel.config.site import Camera
+from sentinel.errors import SentinelError
+from sentinel.simulation.demo import DEMO_SCENES
+from sentinel.simulation.recording import write_video
+
+
+def simulated_cameras(folder: Path) -> tuple[Camera, ...]:
+    """Ordinary cameras that loop a file. The first shows someone signalling."""
+    return tuple(
+        Camera(
+            id=scene.camera_id,
+            name=f"{scene.name} (simulated)",
+            location=scene.location,
+            url=SecretStr(str(_clip(folder, scene.camera_id))),
+            test=True,
+        )
+        for scene in DEMO_SCENES
+    )
+
+
+@contextmanager
+def rendering(folder: Path) -> Iterator[Iterator[Camera]]:
+    """Gives each camera as soon as its clip is written."""
+    spawn = multiprocessing.get_context("spawn")
+    progress, far_end = spawn.Pipe(duplex=False)
+    renderer = spawn.Process(target=_render, args=(folder, far_end))
+    with far_end:
+        renderer.start()
+    try:
+        yield _as_written(folder, progress)
+    finally:
+        renderer.kill()
+        renderer.join()
+        progress.close()
+
+
+def _clip(folder: Path, camera_id: str) -> Path:
+    return folder / f"{camera_id}.mp4"
+
+
+def _as_written(folder: Path, progress: Connection) -> Iterator[Camera]:
+    for camera in simulated_cameras(folder):
+        try:
+            progress.recv()
+        except EOFError:
+            raise SentinelError(
+                f'Could not write the demo\'s clips to "{folder}". Check that it has free space.'
+            ) from None
+        yield camera
+
+
+def _render(folder: Path, progress: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    # The other cores are for the pipeline, which runs in real time.
+    cv2.setNumThreads(1)
+    for scene in DEMO_SCENES:
+        write_video(scene.scene(), _clip(folder, scene.camera_id))
+        progress.send(scene.camera_id)
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(0)

@@ -1,0 +1,107 @@
+import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from datetime import UTC, datetime, timedelta, timezone
+
+import pytest
+from sqlalchemy import select, text
+from sqlalchemy.exc import SQLAlchemyError
+
+from sentinel.store.recorder import Recorder
+from sentinel.store.tables import Message
+from tests.support.sightings import JPEG, sighting
+from tests.support.waiting import until
+
+
+def bodies(database):
+    with database.reading() as session:
+        query = select(Message.body).order_by(Message.created_at)
+        return [json.loads(body) for body in session.scalars(query)]
+
+
+def rename_table(database, old, new):
+    with database.writing() as session:
+        session.execute(text(f"ALTER TABLE {old} RENAME TO {new}"))
+
+
+def test_an_alert_is_stored_with_its_snapshot_and_its_message(alerts, database):
+    seen = sighting(seen_at=datetime(2030, 1, 2, 5, 0, 10, tzinfo=timezone(timedelta(hours=2))))
+    alerts.record(seen)
+    (alert,) = alerts.current()
+    assert alert.raised_at == datetime(2030, 1, 2, 3, 0, 10, tzinfo=UTC)
+    assert alerts.snapshot(alert.id) == JPEG
+    (body,) = bodies(database)
+    assert (body["type"], body["timestamp"]) == ("alert.raised", "2030-01-02T03:00:10.000Z")
+    assert body["data"]["id"] == seen.id
+    assert body["data"]["started_at"] == "2030-01-02T03:00:06.000Z"
+    assert body["data"]["camera"] == {"id": "lobby", "name": "Lobby", "location": "Ground floor"}
+
+
+def test_an_alert_is_never_stored_without_its_message(alerts, database):
+    rename_table(database, "outbox", "away")
+    with pytest.raises(SQLAlchemyError):
+        alerts.record(sighting())
+    assert alerts.current() == []
+
+
+def test_signalling_on_extends_the_open_alert_and_sends_nothing(alerts, database):
+    first = alerts.record(sighting())
+    assert alerts.record(sighting()) is None
+    alerts.acknowledge(first.id, "guard")
+    last = sighting()
+    assert alerts.record(last) is None
+    (alert,) = alerts.current()
+    assert (alert.repeats, alert.last_seen_at) == (2, last.seen_at)
+    assert [body["type"] for body in bodies(database)] == ["alert.raised", "alert.acknowledged"]
+
+
+def test_signalling_after_an_alert_is_resolved_raises_a_new_one(alerts):
+    alerts.resolve(alerts.record(sighting()).id, "guard")
+    alerts.record(sighting())
+    assert [alert.state for alert in alerts.current()] == ["new", "resolved"]
+
+
+@pytest.mark.parametrize(
+    "other", [{"track": 2}, {"run": "second"}, {"camera_id": "yard"}, {"gesture": "two_arm_wave"}]
+)
+def test_another_signaller_gets_another_alert(alerts, other):
+    alerts.record(sighting())
+    alerts.record(sighting(**other))
+    assert len(alerts.current()) == 2
+
+
+def test_writing_a_sighting_twice_changes_nothing(alerts):
+    raising, extending = sighting(), sighting()
+    for each in (raising, raising, extending, extending):
+        alerts.record(each)
+    assert [alert.repeats for alert in alerts.current()] == [1]
+
+
+def test_each_step_is_sent_once_and_numbered_however_many_guards_click(alerts, database):
+    alert_id = alerts.record(sighting()).id
+    with ThreadPoolExecutor(4) as guards:
+        for action in (alerts.acknowledge, alerts.resolve, alerts.acknowledge):
+            list(guards.map(action, [alert_id] * 4, "abcd"))
+    steps = [(body["type"], body["data"]["sequence"]) for body in bodies(database)]
+    assert steps == [("alert.raised", 1), ("alert.acknowledged", 2), ("alert.resolved", 3)]
+
+
+def test_a_refused_write_is_retried_until_it_is_stored(alerts, database):
+    raised = threading.Event()
+    with closing(Recorder(alerts, lambda _: raised.set())) as recorder:
+        rename_table(database, "snapshots", "away")
+        seen = sighting()
+        recorder.submit(seen)
+        assert until(recorder.unstored) == [seen]
+        rename_table(database, "away", "snapshots")
+        until(raised.is_set)
+        assert recorder.unstored() == []
+    assert [alert.id for alert in alerts.current()] == [seen.id]
+
+
+def test_closing_stores_what_is_waiting_even_if_announcing_it_fails(alerts):
+    with closing(Recorder(alerts, lambda _: 1 / 0)) as recorder:
+        for track in range(5):
+            recorder.submit(sighting(track=track))
+    assert len(alerts.current()) == 5
