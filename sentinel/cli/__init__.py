@@ -13,7 +13,6 @@ COMMANDS = {
     "demo": "sentinel.cli.demo:demo",
     "serve": "sentinel.cli.serve:serve",
     "analyze": "sentinel.cli.analyze:analyze",
-    "analyze": "sentinel.cli.analyze:analyze",
     "track": "sentinel.cli.track:track",
     "models": "sentinel.cli.models:app",
 }
