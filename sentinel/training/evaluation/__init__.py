@@ -1,0 +1,1 @@
+"""Measures a model on labelled clips and footage. Nothing here needs torch."""
