@@ -32,6 +32,9 @@ class Fold:
     closed_s: float
     released_s: float
 
+    def after(self, delay_s: float) -> "Fold":
+        return Fold(self.start_s + delay_s, self.closed_s + delay_s, self.released_s + delay_s)
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Movement:
@@ -83,7 +86,7 @@ class Script:
         self._pitch_per_bend = rng.uniform(-0.2, 0.15)
 
     def hold(self, duration_s: float) -> None:
-        self.now_s += duration_s
+        self.now_s += float(duration_s)
 
     def move(
         self,
@@ -117,7 +120,7 @@ class Script:
             (target - self._state, self.now_s + waits * duration_s, shares * duration_s)
         )
         self._state = target
-        self.now_s += duration_s
+        self.now_s += float(duration_s)
 
     def finish(self, kind: str, duration_s: float, folds: tuple[Fold, ...] = ()) -> Movement:
         steps = np.array(self._steps).reshape(-1, 3, _CHANNELS)

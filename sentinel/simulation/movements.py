@@ -50,8 +50,9 @@ def signal(
         script.hold(tucked_s * hurry)
         start_s = script.now_s
         script.move(min(max(fold_s * rng.uniform(0.9, 1.1), 0.1), max(fold_s, 2.0)), "folded")
-        made.append(Fold(start_s, script.now_s, script.now_s + closed_s * hurry))
+        shut_s = script.now_s
         script.hold(closed_s * hurry)
+        made.append(Fold(start_s, shut_s, script.now_s))
         if reopens:
             script.move(open_s * hurry, palm, thumb_lag=rng.uniform(0.2, 0.55))
         else:
