@@ -1,0 +1,133 @@
+"""Accuracy on simulated scenes, rendered to H.264 and scored through the real pipeline.
+
+python benchmarks/simulated.py signals       # recall and wrong people, by condition and hand size
+python benchmarks/simulated.py look-alikes   # false alerts in two hours of near misses
+"""
+
+import functools
+import json
+from collections import defaultdict
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+import typer
+
+from sentinel.config.recognition import Recognition, Rule
+from sentinel.events import Alert, Gesture
+from sentinel.geometry import Box
+from sentinel.perception import Perception
+from sentinel.simulation.conditions import CONDITIONS
+from sentinel.simulation.recording import write_video
+from sentinel.simulation.scene import Scene
+from sentinel.simulation.scenes import look_alikes as look_alike_scene
+from sentinel.training.evaluation.scoring import hourly_rate
+from sentinel.workers.batch import findings
+
+# Training uses seeds below 5000, and tuning those from 5000. These are for reporting only.
+EXAM_SEED = 9000
+SIZES_PX = (32, 40, 48, 64, 96)
+LOOK_ALIKE_S = 60
+
+app = typer.Typer(add_completion=False, help=__doc__)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    condition: str
+    seed: int
+    hand_px: int
+    alerted: bool
+    wrong_person: int
+    delay_s: float | None
+
+
+@functools.cache
+def perception() -> Perception:
+    return Perception.load(Recognition())
+
+
+def filmed(scene: Scene, path: Path) -> Path:
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_video(scene, path.with_suffix(".partial.mp4"))
+        path.with_suffix(".partial.mp4").replace(path)
+    return path
+
+
+def is_on_signaller(scene: Scene, gesture: Gesture) -> bool:
+    """The box fits the signaller, or the signalling hand, better than anyone or any hand else."""
+    signal = scene.signals[0]
+    fits = [
+        (gesture.box.iou(box), person.actor)
+        for person in scene.truth(gesture.time_s)
+        for box in (person.box, *map(Box.around, person.hands.values()))
+    ]
+    overlap, actor = max(fits, default=(0, None))
+    return overlap > 0 and actor == signal.actor
+
+
+def sit(folder: Path, condition: str, seed: int, hand_px: int) -> Outcome:
+    scene = CONDITIONS[condition](seed, hand_px)
+    video = filmed(scene, folder / f"{condition}-{seed}-{hand_px}.mp4")
+    events = findings(video, perception(), [Rule()], lambda _: None)
+    alerts = [event.gesture for event in events if isinstance(event, Alert)]
+    right = [gesture for gesture in alerts if is_on_signaller(scene, gesture)]
+    delay_s = right[0].time_s - scene.signals[0].folds[2].closed_s if right else None
+    return Outcome(condition, seed, hand_px, bool(right), len(alerts) - len(right), delay_s)
+
+
+def watch(folder: Path, seed: int) -> tuple[int, int]:
+    video = filmed(look_alike_scene(seed, LOOK_ALIKE_S, people=1), folder / f"alike-{seed}.mp4")
+    events = list(findings(video, perception(), [Rule()], lambda _: None))
+    alerts = sum(isinstance(event, Alert) for event in events)
+    print(
+        json.dumps({"seed": seed, "gestures": len(events) - alerts, "alerts": alerts}), flush=True
+    )
+    return len(events) - alerts, alerts
+
+
+@app.command()
+def signals(
+    each: int = 15,
+    seed: int = EXAM_SEED,
+    hand_px: int = 0,
+    folder: Path = Path("runs/scenes"),
+    jobs: int = 2,
+) -> None:
+    """`each` scenes for every condition, at hand sizes in turn unless `hand_px` fixes one."""
+    papers = [
+        (condition, seed + number, hand_px or SIZES_PX[number % len(SIZES_PX)])
+        for number in range(each)
+        for condition in CONDITIONS
+    ]
+    groups = defaultdict(list)
+    with ProcessPoolExecutor(jobs) as pool:
+        for outcome in pool.map(functools.partial(sit, folder), *zip(*papers, strict=True)):
+            print(json.dumps(asdict(outcome)), flush=True)
+            for group in ((0, outcome.condition), (1, f"{outcome.hand_px} px"), (2, "all")):
+                groups[group].append(outcome)
+    print("| Scenes | Alerted | Wrong person |\n|---|---|---|")
+    for (_, name), group in sorted(groups.items(), key=lambda item: item[0][0]):
+        alerted, wrong = sum(o.alerted for o in group), sum(o.wrong_person for o in group)
+        print(f"| {name} | {alerted} of {len(group)} | {wrong} |")
+    delays_s = [outcome.delay_s for outcome in groups[2, "all"] if outcome.alerted]
+    print("Seconds from the third fold, median and worst:", np.percentile(delays_s, [50, 100]))
+
+
+@app.command()
+def look_alikes(
+    minutes: int = 120, seed: int = EXAM_SEED, folder: Path = Path("runs/scenes"), jobs: int = 2
+) -> None:
+    """One person a minute, who makes look-alike movements all the time."""
+    with ProcessPoolExecutor(jobs) as pool:
+        counts = list(pool.map(functools.partial(watch, folder), range(seed, seed + minutes)))
+    gestures, alerts = np.sum(counts, axis=0).tolist()
+    rate = hourly_rate(alerts, minutes * LOOK_ALIKE_S, confidence=0.9)
+    print(f"{gestures} false gestures and {alerts} false alerts in {minutes} minutes.")
+    print(f"Alerts per camera-day: {24 * rate.per_hour:.0f}, at most {24 * rate.high:.0f} (95%).")
+
+
+if __name__ == "__main__":
+    app()
