@@ -33,7 +33,7 @@ class Setting:
     """What stands against the wall from a given x."""
 
 
-def paint_backdrop(name: str, camera: Camera, rng: Generator) -> Canvas:
+def paint_backdrop(name: str, camera: Camera, light: float, rng: Generator) -> Canvas:
     setting = SETTINGS[name]
     tint = rng.uniform(0.88, 1.06)
     canvas = Canvas(np.empty((camera.height, camera.width, 3), np.uint8))
@@ -49,17 +49,17 @@ def paint_backdrop(name: str, camera: Camera, rng: Generator) -> Canvas:
         if len(outline) and Box.around(outline).intersection(canvas.box).area:
             faces += setting.bay(rng, left)
     Prop(WALL_Z, faces).painter(camera)(canvas)
-    return Canvas(_weathered(canvas.image, rng))
+    return Canvas(_weathered(canvas.image, light, rng))
 
 
-def _weathered(image: Image, rng: Generator) -> Image:
+def _weathered(image: Image, light: float, rng: Generator) -> Image:
     """Uneven light and a little texture, without which a codec would have nothing to do."""
     rows, columns = image.shape[:2]
     small = (columns // 3 + 1, rows // 3 + 1)
-    light = cv2.resize(rng.uniform(116, 134, (4, 6)), small, interpolation=cv2.INTER_CUBIC)
-    light = cv2.convertScaleAbs(light + rng.uniform(-2.5, 2.5, small[::-1]))
-    gain = cv2.cvtColor(cv2.resize(light, (columns, rows)), cv2.COLOR_GRAY2RGB)
-    return cast(Image, cv2.multiply(cv2.GaussianBlur(image, (3, 3), 0), gain, scale=1 / 128))
+    patches = cv2.resize(rng.uniform(116, 134, (4, 6)), small, interpolation=cv2.INTER_CUBIC)
+    patches = cv2.convertScaleAbs(patches + rng.uniform(-2.5, 2.5, small[::-1]))
+    gain = cv2.cvtColor(cv2.resize(patches, (columns, rows)), cv2.COLOR_GRAY2RGB)
+    return cast(Image, cv2.multiply(cv2.GaussianBlur(image, (3, 3), 0), gain, scale=light / 128))
 
 
 def _floor(setting: Setting, tint: float) -> Iterator[Face]:

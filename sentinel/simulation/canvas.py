@@ -15,8 +15,8 @@ SUBPIXEL_BITS = 4
 
 
 def shaded(colour: Colour, light: float) -> Colour:
-    red, green, blue = (min(channel * light, 255.0) for channel in colour)
-    return red, green, blue
+    """OpenCV saturates a channel that comes out above 255."""
+    return colour[0] * light, colour[1] * light, colour[2] * light
 
 
 @dataclass(frozen=True, slots=True, eq=False)

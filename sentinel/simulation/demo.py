@@ -21,11 +21,14 @@ class DemoScene(NamedTuple):
     scene: Callable[[], Scene]
 
 
-def _with_walker(scene: Scene, speed: float) -> Scene:
+def _with_walkers(scene: Scene, *passes: tuple[float, float, float]) -> Scene:
+    """Each is a lane's z, the time of passing the picture's middle, and a speed."""
     rng = np.random.default_rng(scene.seed)
-    z = staging.LANES_Z[1]
-    x = staging.x_in_line(scene.camera, np.zeros(3), z)
-    return joined(scene, staging.walker(rng, x, z, _LOOP_S / 2, speed))
+    walkers = (
+        staging.walker(rng, staging.x_in_line(scene.camera, np.zeros(3), z), z, at_s, speed)
+        for z, at_s, speed in passes
+    )
+    return joined(scene, *walkers)
 
 
 def _shop() -> Scene:
@@ -44,19 +47,18 @@ def _shop() -> Scene:
 
 
 def _lobby() -> Scene:
-    return _with_walker(
-        look_alikes(1, _LOOP_S, hand_px=52, people=1, kind="wave", setting="lobby"), 1.3
-    )
+    scene = look_alikes(1, _LOOP_S, hand_px=52, people=1, kind="wave", setting="lobby")
+    return _with_walkers(scene, (-2.1, 7, 1.3))
 
 
 def _street() -> Scene:
-    return passers_by(1, _LOOP_S, hand_px=34, people=3, setting="street")
+    scene = passers_by(1, _LOOP_S, hand_px=36, people=0, setting="street")
+    return _with_walkers(scene, (0, 3.6, 1.4), (-2.1, 7, -1.2), (-0.8, 10, 1.4))
 
 
 def _platform() -> Scene:
-    return _with_walker(
-        look_alikes(2, _LOOP_S, hand_px=44, kind="explain", setting="station"), -1.4
-    )
+    scene = look_alikes(2, _LOOP_S, hand_px=44, kind="explain", setting="station")
+    return _with_walkers(scene, (-2.1, 7, -1.4))
 
 
 DEMO_SCENES = (

@@ -105,7 +105,7 @@ class Figure:
         lights = np.linspace(0.7, 1.03, bands).tolist()
         lean = np.abs(rims).max(axis=1, keepdims=True) * self._light[:2] * 0.7
         polygons = canvas.fixed_point(centres + lean + sizes[:, None, None, None] * (rims - lean))
-        head = self._floor + (0, MODEL_HEIGHT_M - 0.2, 0)
+        head = self._floor + np.array([0, MODEL_HEIGHT_M - 0.2, 0])
         x, y, z = (unit(self._posture.axes) @ unit(self._camera.position - head)).tolist()
 
         def paint(solids: list[Solid], onto: Canvas) -> None:

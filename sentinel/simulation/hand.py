@@ -153,4 +153,5 @@ def named_pose(name: str, rng: Generator) -> Floats:
     # The bones turn together, and further within the palm's plane than out of it.
     offsets = rng.uniform(-1, 1) * np.array([0.6, 0, 1.4, 0, 2, 0]) + rng.normal(0, 0.4, 6)
     thumb_angles = np.array(angles) + thumb_variation * offsets
-    return np.radians(np.concatenate([np.column_stack([spread, bends]).ravel(), thumb_angles]))
+    degrees: Floats = np.concatenate([np.column_stack([spread, bends]).ravel(), thumb_angles])
+    return np.radians(degrees)

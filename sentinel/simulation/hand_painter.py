@@ -36,7 +36,7 @@ def paint_hand(
     palm = _smoothed(_surface(hand.palm, origin, zoom, size), 0.025 * length)
     surface = np.maximum(palm, _surface(hand.digits, origin, zoom, size))
     steps = np.floor(surface)
-    codes = cv2.convertScaleAbs(surface - steps, alpha=255)
+    codes: Map = cv2.convertScaleAbs(surface - steps, alpha=255)
     depth = np.maximum(steps / _STEPS_PER_PX, float(ends[:, 2].min() * zoom - 0.1 * length))
     brightness = _lit(depth, (surface > _EMPTY).astype(np.float32), light, length)
     brightness *= _creased(depth, (hand.creases - origin) * zoom, length)
@@ -61,9 +61,10 @@ def _surface(capsules: Capsules, origin: Floats, zoom: int, size: tuple[int, int
     axis[:, 0] += 1e-3
     flat = np.hypot(axis[:, 0], axis[:, 1])
     cos, sin = axis[:, 0] / flat, axis[:, 1] / flat
+    tilt = axis[:, 2] / np.hypot(flat, axis[:, 2])
     pad_x, pad_y, pad_z = 0.45 * capsules.pads.T / radii.mean(axis=1)
     numbers = [
-        *(corners + 0.5 - ends[:, 0, :2]).T, cos, sin, flat, axis[:, 2] / np.hypot(flat, axis[:, 2]),
+        *(corners + 0.5 - ends[:, 0, :2]).T, cos, sin, flat, tilt,
         ends[:, 0, 2], axis[:, 2], radii[:, 0], radii[:, 1] - radii[:, 0], radii.mean(axis=1),
         capsules.codes[:, 0], capsules.codes[:, 1] - capsules.codes[:, 0],
         pad_x * cos + pad_y * sin, pad_y * cos - pad_x * sin, pad_z,

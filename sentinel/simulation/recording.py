@@ -2,10 +2,12 @@
 
 from fractions import Fraction
 from pathlib import Path
+from typing import cast
 
 import av
 import cv2
 
+from sentinel.geometry import Image
 from sentinel.simulation.scene import Scene
 
 
@@ -22,7 +24,7 @@ def write_video(scene: Scene, path: Path) -> None:
         # OpenCV converts by BT.601, which a player would not assume of a picture this large.
         stream.codec_context.colorspace = 6
         for time_s in scene.frame_times():
-            planes = cv2.cvtColor(scene.render(time_s), cv2.COLOR_RGB2YUV_I420)
+            planes = cast(Image, cv2.cvtColor(scene.render(time_s), cv2.COLOR_RGB2YUV_I420))
             frame = av.VideoFrame.from_numpy_buffer(planes, format="yuv420p")
             frame.pts, frame.time_base = round(time_s * rate), 1 / rate
             container.mux(stream.encode(frame))

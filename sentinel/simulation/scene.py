@@ -107,7 +107,7 @@ class Scene:
         return [person for person in people if person.box.intersection(frame).area]
 
     def visibility(self, time_s: float, actor: int, side: Side) -> float:
-        """The share of a hand's joints that are in frame with nothing solid in front of the hand."""
+        """The share of a hand's joints that are in frame and behind nothing solid."""
         hand = SIDES.index(side)
         joints = self._figure(actor, time_s).hands[hand, :, :2]
         blank = Canvas(np.zeros((self.height, self.width, 3), np.uint8))
@@ -126,7 +126,9 @@ class Scene:
 
     @cached_property
     def _backdrop(self) -> Canvas:
-        return paint_backdrop(self.setting, self.camera, np.random.default_rng(self.seed))
+        # An infrared lamp is at the camera, so little of its light reaches past the people.
+        light = 0.5 if self.sensor.infrared else 1.0
+        return paint_backdrop(self.setting, self.camera, light, np.random.default_rng(self.seed))
 
     @cached_property
     def _light(self) -> Floats:

@@ -20,7 +20,7 @@ class Sensor:
     fps: float = 15.0
     dropped_share: float = 0.0
     crf: int = 23
-    """H.264's constant rate factor: 23 is clean, and 35 or more is blocky."""
+    """H.264's constant rate factor: 23 is clean, and 35 or more is heavy."""
     blur_px: float = 0.0
     exposure: float = 1.0
     noise: float = 0.0
