@@ -5,6 +5,7 @@ one request carries every camera's picture, and none is held for longer than a m
 """
 
 import base64
+from uuid import UUID
 
 from flask import Blueprint, Response, abort, request
 from flask.typing import ResponseReturnValue
@@ -44,20 +45,20 @@ def previews() -> ResponseReturnValue:
     return {"cursor": cursor, "previews": [_preview(preview) for preview in fresh]}
 
 
-@blueprint.get("/alerts/<alert_id>/snapshot.jpg")
-def snapshot(alert_id: str) -> ResponseReturnValue:
-    jpeg = current_site().alerts.snapshot(alert_id) or abort(404, _NO_SUCH_ALERT)
+@blueprint.get("/alerts/<uuid:alert_id>/snapshot.jpg")
+def snapshot(alert_id: UUID) -> ResponseReturnValue:
+    jpeg = current_site().alerts.snapshot(str(alert_id)) or abort(404, _NO_SUCH_ALERT)
     return Response(jpeg, mimetype="image/jpeg")
 
 
-@blueprint.post("/alerts/<alert_id>/acknowledge")
-def acknowledge(alert_id: str) -> ResponseReturnValue:
-    return _changed(current_site().alerts.acknowledge(alert_id, current_user.name))
+@blueprint.post("/alerts/<uuid:alert_id>/acknowledge")
+def acknowledge(alert_id: UUID) -> ResponseReturnValue:
+    return _changed(current_site().alerts.acknowledge(str(alert_id), current_user.name))
 
 
-@blueprint.post("/alerts/<alert_id>/resolve")
-def resolve(alert_id: str) -> ResponseReturnValue:
-    return _changed(current_site().alerts.resolve(alert_id, current_user.name))
+@blueprint.post("/alerts/<uuid:alert_id>/resolve")
+def resolve(alert_id: UUID) -> ResponseReturnValue:
+    return _changed(current_site().alerts.resolve(str(alert_id), current_user.name))
 
 
 def _changed(alert: StoredAlert | None) -> ResponseReturnValue:

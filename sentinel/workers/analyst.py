@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 MakePipeline = Callable[[Admits], Pipeline]
 
 _PREVIEW_PERIOD_S = 0.125
+_PREVIEW_PERIOD_WHEN_FULL_S = 0.75
 _IDLE_S = 0.25
 _AFTER_FAILURE_S = 1.0
 _FAILURE_LOG_PERIOD_S = 60.0
@@ -80,7 +81,9 @@ class Analyst:
 
     def _send_preview(self, pipeline: Pipeline, arrival: Arrival) -> None:
         now_s, frame = time.monotonic(), arrival.frame
-        if self._uplink.previews_wanted and now_s - self._previewed_at_s >= _PREVIEW_PERIOD_S:
+        # Pictures for the wall thin out as the backlog fills: reading hands comes first.
+        period_s = max(_PREVIEW_PERIOD_S, _PREVIEW_PERIOD_WHEN_FULL_S * self._backlog.fullness())
+        if self._uplink.previews_wanted and now_s - self._previewed_at_s >= period_s:
             self._previewed_at_s = now_s
             jpeg, tracks = preview_jpeg(frame), tuple(pipeline.view())
             self._uplink.send(Preview(self._camera.id, jpeg, frame.width, frame.height, tracks))

@@ -96,7 +96,7 @@ def test_an_action_needs_the_pages_token(guard, site):
     assert site.alerts.current()[0].state == "new"
     headers = {"X-CSRFToken": token(guard)}
     assert guard.post(path, headers=headers).json["acknowledged_by"] == "guard"
-    assert guard.post("/api/v1/alerts/none/resolve", headers=headers).status_code == 404
+    assert guard.post(f"/api/v1/alerts/{sighting().id}/resolve", headers=headers).status_code == 404
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,7 @@ def test_an_alert_arrives_and_is_acknowledged_and_resolved(page, site):
     expect(page.locator(".tile[data-alert=new] h3")).to_have_text("<b>Lobby</b>")
     expect(page).to_have_title("(1) ALERT · Sentinel")
     card.get_by_role("button", name="Acknowledge").click()
-    expect(card).to_contain_text("By guard")
+    expect(card).to_contain_text("Acknowledged by guard")
     card.get_by_role("button", name="Resolve").click()
     expect(page.get_by_text("No open alerts")).to_be_visible()
     assert [alert.state for alert in site.alerts.current()] == ["resolved"]

@@ -27,12 +27,11 @@ export class Card {
   update(alert) {
     this.#alert = alert;
     this.element.dataset.state = alert.state;
-    setText(this.#part(".stage"), alert.state);
     setText(this.#part(".age"), age(alert.raised_at));
     setText(this.#part(".when"), `${clockTime(alert.raised_at)} · ${capitalised(alert.priority)} priority`);
     showText(this.#part(".repeats"), alert.repeats ? `Signalled again ${age(alert.last_seen_at)}` : "");
     const [user, time] = [alert[`${alert.state}_by`], alert[`${alert.state}_at`]];
-    showText(this.#part(".handled"), user ? `By ${user} at ${clockTime(time)}` : "");
+    showText(this.#part(".handled"), user ? `${capitalised(alert.state)} by ${user} at ${clockTime(time)}` : "");
   }
 
   async #act(button) {

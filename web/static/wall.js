@@ -20,7 +20,7 @@ export function showCameras(current) {
   byId("no-cameras").hidden = cameras.length > 0;
   fitTiles();
   const watched = cameras.filter(isWatched).length;
-  const allWell = watched > 0 && watched === cameras.length;
+  const allWell = watched > 0 && cameras.every((camera) => camera.state === "live");
   summarise(allWell ? "live" : "offline", `${watched} of ${cameras.length} cameras live`);
 }
 
@@ -60,4 +60,4 @@ function fitTiles() {
   wall.style.setProperty("--tile-width", `${Math.floor(best.width)}px`);
 }
 
-addEventListener("resize", fitTiles);
+new ResizeObserver(fitTiles).observe(wall.parentElement, { box: "border-box" });
