@@ -64,11 +64,16 @@ def signalling(
     first_s = start_s + (folds[0].start_s if folds else 0)
     last_s = start_s + (folds[-1].closed_s if folds else movement.duration_s)
     px_per_m = hand_px / look.hand_m
+    path_m = speed * (last_s - first_s)
+    highest_deg = min(20, _steepest_deg(path_m * px_per_m, 0.35 * size[1]))
+    widest_deg = min(
+        50 if speed or seated else 15, _steepest_deg(path_m * px_per_m, 0.55 * size[0])
+    )
 
     for _ in range(_ATTEMPTS):
         azimuth = rng.uniform(-0.35, 0.35)
-        elevation = math.radians(rng.uniform(3, 20) if elevation_deg is None else elevation_deg)
-        widest_deg = 50 if speed or seated else 15
+        above_deg = highest_deg * rng.uniform(0.15, 1) if elevation_deg is None else elevation_deg
+        elevation = math.radians(above_deg)
         turn = math.radians(rng.uniform(-widest_deg, widest_deg) if turn_deg is None else turn_deg)
         facing = azimuth + turn
         route = Route(0, 0, facing, (speed * math.sin(facing), speed * math.cos(facing)), first_s)
@@ -79,9 +84,7 @@ def signalling(
 
         hand = hand_position(actor, first_s)
         # From far enough that a walker's hand grows by half at most.
-        distance_m = max(
-            staging.usual_distance_m(rng, px_per_m, size[0]), 3 * speed * (last_s - first_s)
-        )
+        distance_m = max(staging.usual_distance_m(rng, px_per_m, size[0]), 3 * path_m)
         at = _framing(rng, hand[1], px_per_m / size[1])
         camera = staging.view(
             hand,
@@ -168,6 +171,11 @@ def hand_position(actor: Actor, time_s: float) -> Floats:
     side = SIDES.index(actor.performances[0].side)
     knuckle: Floats = actor.posture(time_s).hands[side, MIDDLE_KNUCKLE]
     return knuckle
+
+
+def _steepest_deg(path_px: float, room_px: float) -> float:
+    """How far a walk can be from the camera's line of sight and still stay in the picture."""
+    return math.degrees(math.asin(room_px / max(path_px, room_px)))
 
 
 def _framing(rng: Generator, hand_y: float, frames_per_m: float) -> tuple[float, float]:
