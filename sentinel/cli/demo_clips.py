@@ -2,7 +2,6 @@
 
 import multiprocessing
 import os
-import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,6 +15,7 @@ from sentinel.config.site import Camera
 from sentinel.errors import SentinelError
 from sentinel.simulation.demo import DEMO_SCENES
 from sentinel.simulation.recording import write_video
+from sentinel.workers.spawning import spawn
 
 
 def simulated_cameras(folder: Path) -> tuple[Camera, ...]:
@@ -35,11 +35,9 @@ def simulated_cameras(folder: Path) -> tuple[Camera, ...]:
 @contextmanager
 def rendering(folder: Path) -> Iterator[Iterator[Camera]]:
     """Gives each camera as soon as its clip is written."""
-    spawn = multiprocessing.get_context("spawn")
-    progress, far_end = spawn.Pipe(duplex=False)
-    renderer = spawn.Process(target=_render, args=(folder, far_end))
+    progress, far_end = multiprocessing.Pipe(duplex=False)
     with far_end:
-        renderer.start()
+        renderer = spawn(_render, folder, far_end)
     try:
         yield _as_written(folder, progress)
     finally:
@@ -64,7 +62,6 @@ def _as_written(folder: Path, progress: Connection) -> Iterator[Camera]:
 
 
 def _render(folder: Path, progress: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     # The other cores are for the pipeline, which runs in real time.
     cv2.setNumThreads(1)

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import signal
 import threading
 import time
 from collections.abc import Sequence
@@ -19,8 +18,6 @@ EXIT_GRACE_S = 2.0
 
 
 def run_worker(connection: Connection, config: Config, cameras: Sequence[Camera]) -> None:
-    # Ctrl-C reaches the whole process group, and it is the server that decides the order of things.
-    signal.signal(signal.SIGINT, lambda *_: None)
     uplink, stopping = Uplink(connection), threading.Event()
     uplink.forward_logs()
     threading.Thread(target=_obey, args=(uplink, stopping), name="orders", daemon=True).start()

@@ -12,8 +12,7 @@ from sentinel.store.board import Board
 from sentinel.store.records import DetectorStatus, Preview, Sighting
 from sentinel.workers.entry import EXIT_GRACE_S, run_worker
 from sentinel.workers.messages import Failure, Heartbeat, LogLine, Orders, Report, Stop
-
-_SPAWN = multiprocessing.get_context("spawn")
+from sentinel.workers.spawning import spawn
 
 
 class WorkerProcess:
@@ -30,11 +29,9 @@ class WorkerProcess:
         self._failure: str | None = None
         self.ready = False
         self.heard_at_s = time.monotonic()
-        self._connection, far_end = _SPAWN.Pipe()
-        # The arguments travel by pipe, so no password shows in the process list.
-        self._process = _SPAWN.Process(target=run_worker, args=(far_end, config, cameras))
+        self._connection, far_end = multiprocessing.Pipe()
         with far_end:
-            self._process.start()
+            self._process = spawn(run_worker, far_end, config, cameras)
         self._listener = threading.Thread(target=self._listen, name="worker reports", daemon=True)
         self._listener.start()
 

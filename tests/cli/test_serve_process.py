@@ -63,6 +63,15 @@ def test_no_worker_outlives_a_killed_server(serve):
         until(lambda: not is_running(worker))
 
 
+def test_ctrl_c_while_a_worker_is_starting_stops_quietly(serve):
+    with serve() as server:
+        (worker,) = until(server.children)
+        os.killpg(server.process.pid, signal.SIGINT)
+        assert server.process.wait(30) == 0
+        assert not is_running(worker)
+        assert "Traceback" not in server.log
+
+
 def test_a_missing_model_is_an_error_at_start(serve):
     assert "absent.onnx" in refusal(serve(recognition={"models": ["absent.onnx"]}))
 

@@ -1,0 +1,38 @@
+"""Starts child processes that leave Ctrl-C to their parent, which decides the order of things."""
+
+import multiprocessing
+import signal
+import sys
+from collections.abc import Callable
+from multiprocessing import resource_tracker
+from multiprocessing.process import BaseProcess
+
+
+def spawn(target: Callable[..., None], *arguments: object) -> BaseProcess:
+    """The arguments travel by pipe, so no password shows in the process list."""
+    process = multiprocessing.get_context("spawn").Process(target=_run, args=(target, *arguments))
+    # The child inherits this, which covers the time it spends importing before `_run`.
+    _hold_interrupts()
+    try:
+        process.start()
+    finally:
+        _release_interrupts()
+    return process
+
+
+def _run(target: Callable[..., None], *arguments: object) -> None:
+    signal.signal(signal.SIGINT, lambda *_: None)
+    _release_interrupts()
+    target(*arguments)
+
+
+def _hold_interrupts() -> None:
+    if sys.platform != "win32":
+        # The first spawn would start this helper, and that releases the signal again.
+        resource_tracker.ensure_running()
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+
+
+def _release_interrupts() -> None:
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
