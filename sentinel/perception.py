@@ -8,7 +8,7 @@ from sentinel.config.recognition import Recognition, Rule
 from sentinel.detection.choice import load_detector
 from sentinel.detection.people import PersonDetector
 from sentinel.errors import SentinelError
-from sentinel.gestures.recogniser import LandmarkRecogniser, Recogniser
+from sentinel.gestures.recogniser import NetworkRecogniser, Recogniser
 from sentinel.hands.landmarks import LandmarkReader
 from sentinel.hands.palms import PalmDetector
 from sentinel.inference.models import find_model
@@ -29,7 +29,7 @@ class Perception:
 
     @classmethod
     def load(cls, settings: Recognition) -> Self:
-        recognisers = tuple(LandmarkRecogniser(find_model(name)) for name in settings.models)
+        recognisers = tuple(NetworkRecogniser(find_model(name)) for name in settings.models)
         detector, notice = load_detector(settings.detector)
         palms = PalmDetector(find_model("palm_detection_lite.tflite"))
         crop_px = max(recogniser.crop_px for recogniser in recognisers)

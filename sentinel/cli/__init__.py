@@ -14,6 +14,8 @@ COMMANDS = {
     "serve": "sentinel.cli.serve:serve",
     "analyze": "sentinel.cli.analyze:analyze",
     "track": "sentinel.cli.track:track",
+    "train": "sentinel.cli.train:train",
+    "evaluate": "sentinel.cli.evaluate:evaluate",
     "models": "sentinel.cli.models:app",
 }
 """Where each command's function, or its group of commands, is found."""

@@ -1,6 +1,5 @@
 """Networks that say what a hand has just done."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
@@ -9,12 +8,14 @@ import numpy as np
 
 from sentinel.errors import SentinelError
 from sentinel.geometry import Floats
-from sentinel.gestures.clip import Landmarks
+from sentinel.gestures.inputs import CROP_PX, History
+from sentinel.gestures.model import DEPTH, GestureModel
 from sentinel.hands.pose import HandPose
-from sentinel.inference.runtime import Network, metadata, read_graph
 
 NO_GESTURE = "none"
 """Every model's first class."""
+
+_MARGIN_S = 0.5
 
 
 class Recogniser(Protocol):
@@ -29,23 +30,33 @@ class Recogniser(Protocol):
         """
 
 
-class LandmarkRecogniser:
-    """A 3D CNN over heat maps of the hand's landmarks, stacked in time."""
-
-    crop_px = 0
+class NetworkRecogniser:
+    """Runs a model file of any kind that reads a followed hand."""
 
     def __init__(self, path: Path) -> None:
-        graph = read_graph(path)
-        properties = metadata(graph)
-        if properties.get("sentinel_input") != "landmarks":
+        self._model = model = GestureModel(path)
+        if model.kind == DEPTH:
             raise SentinelError(
-                f'"{path}" is not a gesture model. Name a file that "sentinel train" wrote.'
+                f'"{path}" reads depth clips, which cameras do not give. '
+                "Name a model that was trained without --depth."
             )
-        self.classes = tuple(json.loads(properties["classes"]))
-        self._ages_s = np.array(json.loads(properties["ages_s"]))
-        self._network = Network(graph)
+        self.classes = model.classes
+        self.crop_px = CROP_PX if model.kind == "rgb" else 0
+        self._two_handed = np.isin(model.classes, model.two_handed)
 
     def probabilities(self, poses: Sequence[HandPose], other: Sequence[HandPose]) -> Floats:
         end_s = poses[-1].time_s
-        recent = [pose for pose in poses if end_s - pose.time_s < self._ages_s[0] + 0.5]
-        return self._network(*Landmarks.of(recent).clips(np.array([end_s]), self._ages_s))[0][0]
+        start_s = end_s - self._model.ages_s[0] - _MARGIN_S
+        hand = History.of([pose for pose in poses if pose.time_s > start_s])
+        other = [pose for pose in other if start_s < pose.time_s <= end_s]
+        partner = History.of(other) if other else None
+        probabilities = self._model.probabilities(hand, partner, end_s)
+        if partner and self._two_handed.any() and end_s - other[-1].time_s < _MARGIN_S:
+            # Both hands see a two-handed gesture, and it must count once: the left one reports it.
+            shared = np.zeros_like(probabilities)
+            if poses[-1].centre[0] < other[-1].centre[0]:
+                shared = np.maximum(probabilities, self._model.probabilities(partner, hand, end_s))
+            probabilities = np.where(self._two_handed, shared, probabilities)
+            probabilities[0] = max(1 - probabilities[1:].sum(), 0)
+            probabilities /= probabilities.sum()
+        return probabilities

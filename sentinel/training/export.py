@@ -1,7 +1,10 @@
 """Writes a trained network as one ONNX file that runs without torch."""
 
 import json
-from collections.abc import Sequence
+import logging
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -30,10 +33,18 @@ def export(
     kind: str,
     classes: Sequence[str],
     ages_s: Floats,
+    notes: Mapping[str, object] | None = None,
+    keep_weights: bool = False,
 ) -> None:
-    """`inputs` is any batch. The rest is what a recogniser needs to know, and goes in the file."""
+    """`inputs` is any batch. The rest is what a recogniser needs to know, and goes in the file.
+
+    `keep_weights` leaves every weight as it was trained, under its own name, for `load_weights`.
+    """
     example = tuple(torch.from_numpy(each[:1]) for each in inputs)
-    model = torch.onnx.export(_Probabilities(network).eval(), example, verbose=False).model_proto
+    with _quiet():
+        model = torch.onnx.export(
+            _Probabilities(network).eval(), example, verbose=False, optimize=not keep_weights
+        ).model_proto
     # The exporter notes each node's source file, which would publish this machine's paths.
     for node in model.graph.node:
         node.ClearField("metadata_props")
@@ -42,8 +53,27 @@ def export(
         "sentinel_input": kind,
         "classes": json.dumps(list(classes)),
         "ages_s": json.dumps(ages_s.round(4).tolist()),
+        **{name: json.dumps(note) for name, note in (notes or {}).items()},
     }
     onnx.helper.set_model_props(model, properties)
     partial = path.with_suffix(".partial")
     partial.write_bytes(model.SerializeToString())
     partial.replace(path)
+
+
+def load_weights(network: nn.Module, path: Path, *, with_head: bool) -> None:
+    """Copies each of a model file's weights that has the name and shape of one of `network`'s."""
+    state = network.state_dict()
+    for tensor in onnx.load(path, format="protobuf").graph.initializer:
+        name = tensor.name.removeprefix("network.")
+        fits = name in state and tuple(tensor.dims) == state[name].shape
+        if fits and (with_head or not name.startswith("head.")):
+            state[name].copy_(torch.tensor(onnx.numpy_helper.to_array(tensor)))
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """The exporter warns of its own internals, about which a user can do nothing."""
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    with warnings.catch_warnings(action="ignore", category=FutureWarning):
+        yield

@@ -11,7 +11,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 from rich.console import Console
 from rich.progress import track
-from torch import nn
+from torch import Tensor, nn
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,11 +28,16 @@ class Schedule:
     seed: int = 0
 
 
+def cross_entropy(logits: Tensor, labels: Tensor) -> Tensor:
+    return nn.functional.cross_entropy(logits, labels, label_smoothing=0.01)
+
+
 def fit(
     network: nn.Module,
     batches: Callable[[Generator], Iterable[Batch]],
     schedule: Schedule,
     checkpoint: Path,
+    criterion: Callable[[Tensor, Tensor], Tensor] = cross_entropy,
 ) -> None:
     """Trains on an epoch's `batches` at a time, going on from `checkpoint` if it exists."""
     device = "cuda" if torch.cuda.is_available() else "cpu"
@@ -56,7 +61,7 @@ def fit(
         for _, batch in zip(range(schedule.steps_per_epoch), batches(rng), strict=False):
             logits = network(*(torch.from_numpy(each).to(device) for each in batch.inputs))
             labels = torch.from_numpy(batch.labels).to(device)
-            loss = nn.functional.cross_entropy(logits, labels, label_smoothing=0.01)
+            loss = criterion(logits, labels)
             optimiser.zero_grad()
             loss.backward()
             optimiser.step()

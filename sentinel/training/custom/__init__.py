@@ -1,0 +1,1 @@
+"""The recipe behind `sentinel train`: from labelled clips to a model for live video."""

@@ -1,0 +1,107 @@
+"""Lists the clips of a data set: a folder for each class, or one of the paper's three sets."""
+
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from sentinel.errors import SentinelError
+from sentinel.gestures.recogniser import NO_GESTURE
+from sentinel.training.data.clip import Clip, class_name
+from sentinel.video.files import video_files
+
+_JESTER_RATE = 12
+_JESTER_NOTHING = {"no_gesture", "doing_other_things"}
+_EGO_TEST_SUBJECTS = {2, 9, 11, 14, 18, 19, 28, 31, 41, 47}
+_EGO_MIN_PAUSE_FRAMES = 20
+
+
+def list_clips(root: Path, *, depth: bool = False) -> list[Clip]:
+    if not root.is_dir():
+        raise SentinelError(f'"{root}" is not a folder. Name the folder that holds the classes.')
+    clips = list((published_layout(root) or _class_folders)(root, depth))
+    if not clips:
+        raise SentinelError(
+            f'"{root}" has no clips. Give each gesture a folder in it, and name the videos '
+            'by person and take, such as "wave/ana_1.mp4".'
+        )
+    return clips
+
+
+def published_layout(root: Path) -> Callable[[Path, bool], Iterator[Clip]] | None:
+    layouts = {
+        "jester-v1-train.csv": _jester,
+        "labels-final-revised1": _ego_gesture,
+        "nvgesture_train_correct_cvpr2016_v2.lst": _nv_gesture,
+    }
+    return next((layout for mark, layout in layouts.items() if (root / mark).exists()), None)
+
+
+def _class_folders(root: Path, depth: bool) -> Iterator[Clip]:
+    for folder in sorted(path for path in root.glob("[!.]*") if path.is_dir()):
+        paths = video_files([folder]) + (sorted(folder.glob("[!.]*.npy")) if depth else [])
+        if paths and not re.fullmatch(r"[a-z0-9_]+", folder.name):
+            raise SentinelError(
+                f'A rule could not name the class "{folder.name}". Rename its folder with only '
+                f'a-z, digits and underscores, such as "{class_name(folder.name) or "wave"}".'
+            )
+        for path in paths:
+            person = path.stem.rpartition("_")[0]
+            if not person:
+                raise SentinelError(
+                    f'"{path}" does not say who is in it. Name it by person and take, such as '
+                    f'"ana_1{path.suffix}", so that nobody is both trained and tested on.'
+                )
+            yield Clip(folder.name, person, path)
+
+
+def _jester(root: Path, depth: bool) -> Iterator[Clip]:
+    if depth:
+        raise SentinelError(f'"{root}" is Jester, which has no depth images. Leave out --depth.')
+    for part in ("train", "validation"):
+        for number, text in _rows(root / f"jester-v1-{part}.csv", r"(\d+);(.*\w.*)"):
+            label = NO_GESTURE if class_name(text) in _JESTER_NOTHING else class_name(text)
+            path = root / "20bn-jester-v1" / number
+            yield Clip(label, "", path, image_rate=_JESTER_RATE, published_test=part != "train")
+
+
+def _ego_gesture(root: Path, depth: bool) -> Iterator[Clip]:
+    """A recording holds a group of gestures, and the pauses between them are no gesture."""
+    for table in sorted(root.glob("labels-final-revised1/[sS]ubject[0-9][0-9]/*/Group*.csv")):
+        subject, scene, group = table.parts[-3].title(), table.parts[-2], table.stem[5:]
+        name = Path(subject, scene, f"Depth/depth{group}" if depth else f"Color/rgb{group}")
+        images = next(root.glob(f"images*/{name}"), None)
+        path = images or root / "videos" / name.with_suffix(".avi")
+        person, is_test = subject.lower(), int(subject[-2:]) in _EGO_TEST_SUBJECTS
+        resumed = 0
+        for row in _rows(table, r"(\d+)(?:\.0)?, *(\d+)(?:\.0)?, *(\d+)(?:\.0)?"):
+            number, first, stop = int(row[0]), max(int(row[1]) - 1, 0), int(row[2])
+            if first - resumed >= _EGO_MIN_PAUSE_FRAMES:
+                yield Clip(NO_GESTURE, person, path, resumed, first, published_test=is_test)
+            yield Clip(f"ego_{number:02}", person, path, first, stop, published_test=is_test)
+            resumed = stop
+
+
+def _nv_gesture(root: Path, depth: bool) -> Iterator[Clip]:
+    sensor = "depth" if depth else "color"
+    line = rf"path:(\S+/(subject\d+)\S*) .*\b{sensor}:(\w+):(\d+):(\d+) .*\blabel:(\d+)"
+    for part in ("train", "test"):
+        table = root / f"nvgesture_{part}_correct_cvpr2016_v2.lst"
+        for folder, person, video, first, stop, number in _rows(table, line):
+            path, label = root / folder / f"{video}.avi", f"nv_{int(number):02}"
+            yield Clip(label, person, path, int(first), int(stop), published_test=part == "test")
+
+
+def _rows(table: Path, pattern: str) -> Iterator[tuple[str, ...]]:
+    try:
+        lines = table.read_text(encoding="utf-8-sig", errors="replace").splitlines()
+    except OSError as error:
+        raise SentinelError(
+            f'"{table}" cannot be read: {error.strerror}. Check that the set is complete.'
+        ) from error
+    for number, line in enumerate(lines, 1):
+        if match := re.fullmatch(pattern, line.strip()):
+            yield match.groups()
+        elif line.strip(" ,"):
+            raise SentinelError(
+                f'"{table}", line {number}, is not in the published form. Copy the file again.'
+            )

@@ -1,0 +1,84 @@
+"""Gathers an evaluation's results, and writes them as one HTML file that needs no other."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import median
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from sentinel.config.recognition import Recognition, Rule
+from sentinel.gestures.model import GestureModel
+from sentinel.paths import shipped
+from sentinel.training.data.splits import people_in
+from sentinel.training.evaluation import clips, footage, plots
+from sentinel.training.evaluation.scoring import EARLY_S, LATE_S, Rate, hourly_rate
+
+
+@dataclass
+class Report:
+    model: GestureModel
+    settings: Recognition
+    rule: Rule
+    verdicts: list[clips.Verdict] = field(default_factory=list)
+    recordings: list[footage.Recording] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def findings(self) -> list[str]:
+        """The results in a few sentences."""
+        sentences = [clips.summary(self.verdicts)] if self.verdicts else []
+        if self.recordings:
+            score, rate = footage.total(self.recordings), self._rates()["False alerts"]
+            if score.gestures.expected or score.alerts.expected:
+                sentences.append(
+                    f"Found {score.alerts.found} of {score.alerts.expected} alerts and "
+                    f"{score.gestures.found} of {score.gestures.expected} gestures."
+                )
+            sentences.append(
+                f"False alerts in {self._duration_s() / 60:.1f} min: {score.alerts.false}. That is "
+                f"{rate.per_hour:.1f} an hour (95% interval {rate.low:.1f} to {rate.high:.1f})."
+            )
+        return sentences
+
+    def cautions(self) -> list[str]:
+        known = set(people_in([each.clip for each in self.verdicts])) & set(self.model.trained_on)
+        if not known:
+            return self.warnings
+        return [
+            *self.warnings,
+            f"The model was trained on clips of {', '.join(sorted(known))}, so these figures "
+            "flatter it. Choose other people with --person.",
+        ]
+
+    def write(self, path: Path) -> None:
+        loader = FileSystemLoader(shipped("web") / "templates")
+        environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
+        page = environment.get_template("evaluation.html").render(
+            report=self,
+            matrix=plots.confusion_plot(*clips.confusion(self.verdicts)) if self.verdicts else None,
+            footage=self._footage() if self.recordings else None,
+            median=median,
+        )
+        path.write_text(page, encoding="utf-8", errors="replace")
+
+    def _footage(self) -> dict[str, object]:
+        by_size = footage.by_hand_size(self.recordings)
+        by_t_early = footage.by_t_early(self.recordings)
+        has_delays = any(tally.delays_s for tally in by_t_early.values())
+        return {
+            "tolerance_s": (EARLY_S, LATE_S),
+            "rates": self._rates(),
+            "by_t_early": by_t_early,
+            "rate_plot": plots.rate_plot(self._rates()),
+            "recall_plot": by_size and plots.recall_plot(by_size),
+            "delay_plot": has_delays and plots.delay_plot(by_t_early, self.settings.t_early),
+        }
+
+    def _duration_s(self) -> float:
+        return sum(each.duration_s for each in self.recordings)
+
+    def _rates(self) -> dict[str, Rate]:
+        score = footage.total(self.recordings)
+        return {
+            "False alerts": hourly_rate(score.alerts.false, self._duration_s()),
+            "False gestures": hourly_rate(score.gestures.false, self._duration_s()),
+        }
