@@ -14,11 +14,12 @@ from sentinel.inference.work import Admits, Work, admit_all
 from sentinel.perception import Perception
 from sentinel.rules.counter_gesture import CounterGesture
 from sentinel.tracking.tracker import Tracker
+from sentinel.video.enhancement import EnhancedFrame
 from sentinel.video.frame import Frame
 
 MIN_STEP_S = 0.045
 """Frames closer than this add cost and nothing else: 25 and 30 fps are halved, 20 fps is not."""
-SEARCH_EVERY_S = 0.48
+SEARCH_EVERY_S = 0.62
 
 
 class Pipeline:
@@ -43,22 +44,22 @@ class Pipeline:
             return []
         self._stepped_s = frame.time_s
         self._motion.watch(frame)
-        self._hands.follow(frame)
+        enhanced = EnhancedFrame(frame)
+        self._hands.follow(enhanced)
         if frame.time_s - self._searched_s >= SEARCH_EVERY_S and self._admits(Work.FIND):
             self._searched_s = frame.time_s
-            self._search(frame)
+            self._search(frame, enhanced)
         return self._decide(frame.time_s)
 
     def finish(self) -> list[Event]:
         """Decides the gestures that the end of a recording cut short."""
         return self._decide(math.inf)
 
-    def _search(self, frame: Frame) -> None:
+    def _search(self, frame: Frame, enhanced: Frame) -> None:
         motion = self._motion.take()
-        known = [track.box_at(frame.time_s) for track in self._tracker.tracks]
-        detections = self._people.detect(frame, known, motion)
+        detections = self._people.detect(enhanced, motion)
         tracks = self._tracker.update(frame.time_s, detections, frame)
-        self._hands.search(frame, tracks, motion)
+        self._hands.search(enhanced, tracks, motion)
 
     def _decide(self, now_s: float) -> list[Event]:
         events: list[Event] = []
@@ -69,7 +70,7 @@ class Pipeline:
 
     def view(self) -> list[TrackView]:
         """The people in sight, and the hands on tracks of their own."""
-        hands = [hand for hand in self._hands.hands if hand.followed]
+        hands = [hand for hand in self._hands.hands if not hand.trail.has_ended]
         views = []
         for track in self._tracker.tracks:
             if track.misses <= 1:

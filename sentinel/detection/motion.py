@@ -16,7 +16,7 @@ _JOIN = np.ones((5, 5), np.uint8)
 
 
 class MotionDetector:
-    """Gathers change between one `take` and the next, so a repeated movement cannot hide in step."""
+    """Gathers change from one `take` to the next, so that a movement cannot hide in step."""
 
     def __init__(self) -> None:
         self._previous: Image = np.zeros((0, 0), np.uint8)

@@ -1,4 +1,4 @@
-"""Decides when, where and at what zoom the person detector runs."""
+"""Decides when the person detector runs, and where it takes a zoomed second look."""
 
 import math
 from collections.abc import Sequence
@@ -8,8 +8,14 @@ from sentinel.geometry import Box
 from sentinel.inference.work import Admits, Work
 from sentinel.video.frame import Frame
 
-_WHOLE_PX = 640
+_WHOLE_PX, _ZOOM_PX = 512, 160
 _SWEEP_EVERY_S = 5.0
+_READABLE_PX = 150
+"""Someone shorter than this in the picture has hands too small to read."""
+_RELIABLE_PX = 80
+"""The detector may miss someone shorter than this in its input."""
+_ZOOMS_PER_ROUND = 2
+_CLEAR_SCORE = 0.4
 
 
 class PeopleSearch:
@@ -17,11 +23,44 @@ class PeopleSearch:
         self._detector = detector
         self._admits = admits
         self._swept_s = -math.inf
+        self._people: list[Detection] = []
+        self._distant: list[Detection] = []
+        self._turn = 0
 
-    def detect(self, frame: Frame, known: Sequence[Box], motion: Sequence[Box]) -> list[Detection]:
-        """Motion gates only the search for new people: someone who signals stands still."""
-        is_due = known or motion or frame.time_s - self._swept_s >= _SWEEP_EVERY_S
-        if not is_due:
-            return []
-        self._swept_s = frame.time_s
-        return self._detector.detect(frame, frame.box, _WHOLE_PX)
+    def detect(self, frame: Frame, motion: Sequence[Box]) -> list[Detection]:
+        """Where nothing has moved, the people found before are still there."""
+        if motion or frame.time_s - self._swept_s >= _SWEEP_EVERY_S:
+            self._swept_s = frame.time_s
+            whole = self._detector.detect(frame, frame.box, _WHOLE_PX)
+            clear = [person.box for person in whole if person.score >= _CLEAR_SCORE]
+            self._distant = self._zoom(frame, motion, clear)
+            distant = [person.box for person in self._distant]
+            self._people = self._distant + [p for p in whole if not _is_among(p.box, distant)]
+        return self._people
+
+    def _zoom(self, frame: Frame, motion: Sequence[Box], clear: Sequence[Box]) -> list[Detection]:
+        """People too small for the whole-picture pass, where something their size has moved."""
+        known = [person for person in self._distant if not _is_among(person.box, clear)]
+        still = [person for person in known if not any(map(person.box.iou, motion))]
+        tallest_px = _RELIABLE_PX * max(frame.width, frame.height) / _WHOLE_PX
+        places = [patch for patch in motion if _READABLE_PX <= patch.height <= tallest_px]
+        places += [p.box for p in known if p not in still and not _is_among(p.box, places)]
+        places = [place for place in places if not _is_among(place, clear)]
+        found = still
+        self._turn += _ZOOMS_PER_ROUND
+        for number in range(min(len(places), _ZOOMS_PER_ROUND)):
+            if self._admits(Work.GLANCE):
+                place = places[(self._turn + number) % len(places)]
+                side = 1.4 * max(place.height, min(place.width, tallest_px))
+                square = Box.centred(*place.centre, side, side)
+                taken = [*clear, *(person.box for person in found)]
+                found += [
+                    person
+                    for person in self._detector.detect(frame, square, _ZOOM_PX)
+                    if person.score >= _CLEAR_SCORE and not _is_among(person.box, taken)
+                ]
+        return found
+
+
+def _is_among(box: Box, others: Sequence[Box]) -> bool:
+    return any(box.intersection(other).area > 0.5 * min(box.area, other.area) for other in others)

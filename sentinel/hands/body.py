@@ -31,8 +31,13 @@ class Arm:
     side: Literal["left", "right"]
     wrist: Floats | None
     """None when the detector cannot tell."""
-    lift: float
-    """How far the wrist is above the elbow, in hand lengths. A hanging arm has about -1.3."""
+    forearm: Floats
+    """From the elbow to the wrist, in hand lengths."""
+
+    @property
+    def lift(self) -> float:
+        """How far the wrist is above the elbow. A hanging arm has about -1.3."""
+        return -float(self.forearm[1])
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +73,7 @@ def measure(detection: Detection) -> Body:
         Arm(
             side,
             points[wrist] if sure[wrist] else None,
-            (points[elbow] - points[wrist])[1] / hand_px,
+            (points[wrist] - points[elbow]) / hand_px,
         )
         for side, (elbow, wrist) in _ARMS.items()
     )

@@ -20,13 +20,13 @@ from sentinel.inference.work import Admits, Work
 from sentinel.tracking.track import Track
 from sentinel.video.frame import Frame
 
-LOOK_BACK_S = 1.5
+LOOK_BACK_S = 1.6
 """A new hand is followed back this far, so that a fold made before it was found still counts."""
 
 _SURE_PRESENCE = 0.7
 _HANGING = math.radians(125)
 _SEEK_EVERY_S = 0.25
-_SEEK_FOR_S = 0.8
+_SEEK_FOR_S = 1.2
 _REMEMBER_S = 2.0
 _REMEMBER_SIGNALLER_S = 6.0
 
@@ -63,17 +63,19 @@ class HandFollower:
         followed = [hand.last for hand in self._in_sight()]
         for look in self._search.plan(frame.time_s, frame.box, bodies, motion, followed):
             if self._admits(look.work):
-                self._look(frame, look.square, tracks)
+                self._look(frame, look.square, tracks, look.guesses)
         ownership.assign(self._in_sight(), bodies)
 
     def _in_sight(self) -> list[Hand]:
-        return [hand for hand in self.hands if hand.trail.lost_for_s < 0.1]
+        return [hand for hand in self.hands if hand.in_sight]
 
     def _between(self, start_s: float, end_s: float) -> list[Frame]:
         return [frame for frame in self._recent if start_s < frame.time_s < end_s]
 
-    def _look(self, frame: Frame, square: Region, tracks: Sequence[Track]) -> None:
-        for palm in self._palms.find(frame, square)[:3]:
+    def _look(
+        self, frame: Frame, square: Region, tracks: Sequence[Track], guesses: Sequence[Palm] = ()
+    ) -> None:
+        for palm in (*self._palms.find(frame, square)[:3], *guesses):
             if self._is_new(frame, palm.centre) and (pose := self._confirm(frame, palm)):
                 self._start(pose, _velocity_at(pose.centre, tracks))
 
@@ -84,12 +86,13 @@ class HandFollower:
         )
 
     def _confirm(self, frame: Frame, palm: Palm) -> HandPose | None:
-        if palm.length_px < MIN_HAND_PX:
+        if palm.length_px < MIN_HAND_PX or abs(palm.angle) > _HANGING:
             return None
         pose = self._landmarks.read(frame, palm.centre, palm.length_px, palm.angle)
-        if pose.presence < 0.2 or abs(pose.angle) > _HANGING:
+        if pose.presence < (0.02 if pose.is_closed else 0.1) or abs(pose.angle) > _HANGING:
             return None
-        pose = self._landmarks.read(frame, pose.centre, pose.length_px, pose.angle)
+        closed = pose.is_closed
+        pose = self._landmarks.read(frame, pose.centre, pose.length_px, pose.angle, closed=closed)
         is_hand = pose.presence >= _SURE_PRESENCE and pose.length_px >= MIN_HAND_PX
         return pose if is_hand and self._is_new(frame, pose.centre) else None
 
@@ -99,9 +102,10 @@ class HandFollower:
         backwards = Trail(self._landmarks, pose, hand.trail.velocity if hand else velocity)
         earlier = backwards.follow(self._between(since_s, pose.time_s)[::-1])
         trail = Trail(self._landmarks, pose, _velocity_between(pose, earlier, velocity))
-        trail.changed_s = min(backwards.changed_s, hand.trail.changed_s if hand else math.inf)
+        trail.inherit(backwards)
         if hand is None:
             self.hands.append(hand := Hand(trail))
+        trail.inherit(hand.trail)
         hand.trail = trail
         hand.extend([*reversed(earlier), pose])
 
@@ -115,20 +119,23 @@ class HandFollower:
         candidates = [
             hand
             for hand in self.hands
-            if hand.trail.lost_for_s
+            if not hand.in_sight
             and distance(hand) < 1.5
             and 0.55 < pose.length_px / hand.trail.length_px < 1.8
         ]
         return min(candidates, key=distance, default=None)
 
     def _drop_doubles(self) -> None:
-        """Two trails that have settled on one hand leave it to the one with a count, or the elder."""
+        """Of two trails on one hand, the surer goes on, with the elder's history and count."""
         kept: list[Hand] = []
         for hand in sorted(self._in_sight(), key=lambda hand: hand.track is None):
-            if any(hand.last.distance(other.last) < 0.3 for other in kept):
-                self.hands.remove(hand)
-            else:
+            elder = next((other for other in kept if hand.last.distance(other.last) < 0.3), None)
+            if elder is None:
                 kept.append(hand)
+                continue
+            self.hands.remove(hand)
+            if hand.last.presence > elder.last.presence and hand.last.time_s >= elder.last.time_s:
+                elder.trail = hand.trail
 
 
 def _is_remembered(hand: Hand, time_s: float) -> bool:
@@ -140,10 +147,10 @@ def _is_remembered(hand: Hand, time_s: float) -> bool:
 
 
 def _is_worth_seeking(hand: Hand, time_s: float) -> bool:
-    if hand.trail.lost_for_s < 0.1 or time_s - hand.sought_s < _SEEK_EVERY_S:
+    if hand.in_sight or time_s - hand.sought_s < _SEEK_EVERY_S:
         return False
-    was_established = len(hand.poses) >= 4
-    return hand.track is not None or (was_established and time_s - hand.last.time_s < _SEEK_FOR_S)
+    is_fresh = hand.trail.is_promising and time_s - hand.last.time_s < _SEEK_FOR_S
+    return hand.track is not None or is_fresh
 
 
 def _velocity_at(point: Floats, tracks: Sequence[Track]) -> Floats:

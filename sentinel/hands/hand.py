@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from sentinel.events import TrackId
 from sentinel.hands.pose import HandPose
-from sentinel.hands.trail import GIVE_UP_S, Trail
+from sentinel.hands.trail import Trail
 
 HISTORY_S = 8.0
 
@@ -37,8 +37,9 @@ class Hand:
         return self.trail.last
 
     @property
-    def followed(self) -> bool:
-        return self.trail.lost_for_s <= GIVE_UP_S
+    def in_sight(self) -> bool:
+        """One unreadable frame does not lose it."""
+        return self.trail.lost_for_s < 0.1
 
     def extend(self, poses: Iterable[HandPose]) -> None:
         self.poses.extend(poses)

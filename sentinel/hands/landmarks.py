@@ -9,10 +9,14 @@ from sentinel.inference.runtime import Network, read_graph, take_rgb_bytes
 from sentinel.video.frame import Frame
 
 _INPUT_PX = 224
-# In hand lengths. A looser crop, as MediaPipe itself takes, loses most hands of 32 px.
-_CROP_SIDE = 1.5
-_CROP_AHEAD = 0.12
+# In hand lengths. The model loses a small hand that does not fill its crop, so these are tighter
+# than MediaPipe's own, and a fist gets a tighter one still.
+_OPEN_SIDE, _CLOSED_SIDE = 1.5, 1.2
+_AHEAD = 0.12
 _KEPT_SIDE = 2.0
+
+CLOSED_SHRINKAGE = 0.9
+"""How much smaller the model reads a hand in the tighter crop."""
 
 
 class LandmarkReader:
@@ -20,16 +24,17 @@ class LandmarkReader:
         self._keep_crop_px = keep_crop_px
         self._network = Network(take_rgb_bytes(read_graph(path), channels_first=False))
 
-    def read(self, frame: Frame, palm: Floats, length_px: float, angle: float) -> HandPose:
+    def read(
+        self, frame: Frame, palm: Floats, length_px: float, angle: float, *, closed: bool = False
+    ) -> HandPose:
         """The hand expected with its palm at `palm`. Its `presence` tells whether it is there."""
-        ahead, side = _CROP_AHEAD * length_px, _CROP_SIDE * length_px
+        ahead, side = _AHEAD * length_px, (_CLOSED_SIDE if closed else _OPEN_SIDE) * length_px
         x, y = palm[0] + ahead * math.sin(angle), palm[1] - ahead * math.cos(angle)
         region = Region(x, y, side, side, angle)
         coordinates, presence, *_ = self._network(frame.crop(region, _INPUT_PX, _INPUT_PX)[None])
         points = region.to_picture(coordinates.reshape(21, 3)[:, :2] / _INPUT_PX)
         crop = None
         if size := self._keep_crop_px:
-            crop = frame.crop(
-                Region(x, y, _KEPT_SIDE * length_px, _KEPT_SIDE * length_px), size, size
-            )
+            kept = Region(x, y, _KEPT_SIDE * length_px, _KEPT_SIDE * length_px)
+            crop = frame.crop(kept, size, size)
         return HandPose(frame.time_s, points, presence.item(), crop)

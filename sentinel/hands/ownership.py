@@ -11,8 +11,8 @@ from sentinel.hands.body import Arm, Body
 from sentinel.hands.hand import NOBODY, Hand, Owner
 from sentinel.hands.pose import WRIST, HandPose
 
-_MAX_COST = 1.5
-_UNSEEN_WRIST_COST = 0.9
+_MAX_COST = 1.1
+_UNSEEN_WRIST_COST = 0.6
 _ARM_SPAN = 6.0
 _MEMORY = 0.75
 _NOBODY_EVIDENCE = 0.3
@@ -21,8 +21,9 @@ _NOBODY_EVIDENCE = 0.3
 def assign(hands: Sequence[Hand], bodies: Mapping[TrackId, Body]) -> None:
     """Adds this moment's evidence to each hand's, so that one misplaced wrist changes nothing."""
     arms = [(track, body, arm) for track, body in bodies.items() for arm in body.arms]
-    costs = np.array([[_cost(hand.last, *place) for _, *place in arms] for hand in hands])
-    matches = dict(zip(*linear_sum_assignment(costs.reshape(len(hands), len(arms))), strict=True))
+    costs = np.array([[_cost(hand.last, body, arm) for _, body, arm in arms] for hand in hands])
+    pairs = linear_sum_assignment(costs.reshape(len(hands), len(arms)))
+    matches: dict[int, int] = dict(np.transpose(pairs).tolist())
     for row, hand in enumerate(hands):
         owner, evidence = NOBODY, _NOBODY_EVIDENCE
         if row in matches and (cost := costs[row, matches[row]]) < _MAX_COST:
@@ -45,7 +46,7 @@ def _cost(pose: HandPose, body: Body, arm: Arm) -> float:
     # Someone who faces the camera has their left hand on the picture's right.
     shoulder_x = body.box.centre[0] + (1 if arm.side == "left" else -1) * body.hand_px
     offset = math.dist(wrist, (shoulder_x, body.box.y1 + 2 * body.hand_px)) / body.hand_px
-    return min(_UNSEEN_WRIST_COST + 0.08 * offset, _MAX_COST)
+    return min(_UNSEEN_WRIST_COST + 0.06 * offset, _MAX_COST)
 
 
 def other_hand(hand: Hand, hands: Sequence[Hand]) -> Hand | None:

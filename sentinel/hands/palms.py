@@ -12,7 +12,7 @@ from sentinel.inference.ssd import Anchors
 from sentinel.video.frame import Frame
 
 _INPUT_PX = 192
-_MIN_SCORE = 0.3
+_MIN_SCORE = 0.25
 _HAND_LENGTHS_PER_BOX = 2.05
 _WRIST, _MIDDLE_KNUCKLE = 0, 2
 

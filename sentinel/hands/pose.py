@@ -73,9 +73,28 @@ class HandPose:
     def box(self) -> Box:
         return Box.around(self.points).padded(0.1 * self.length_px)
 
+    @property
+    def is_closed(self) -> bool:
+        """No finger but the thumb reaches far past the knuckles."""
+        return bool(self._reaches.max() < 0.4)
+
+    @property
+    def is_shown(self) -> bool:
+        """Its fingers are stretched out, and it is neither edge-on nor hanging."""
+        breadth = abs(self._upright[KNUCKLES[-1], 0] - self._upright[KNUCKLES[0], 0])
+        return bool(np.median(self._reaches) > 0.45 and breadth > 0.17 and abs(self.angle) < 1.7)
+
     @cached_property
+    def _upright(self) -> Floats:
+        return upright(self.points, self.length_px)
+
+    @property
     def _fingertips(self) -> Floats:
-        return upright(self.points, self.length_px)[FINGERTIPS]
+        return self._upright[FINGERTIPS]
+
+    @property
+    def _reaches(self) -> Floats:
+        return -self._fingertips[1:, 1]
 
     def shape_change(self, other: "HandPose") -> float:
         """How far the fingertip that moved most has moved against the palm, in hand lengths."""

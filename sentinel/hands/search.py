@@ -7,15 +7,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from sentinel.events import TrackId
-from sentinel.geometry import Box, Region
+from sentinel.geometry import Box, Floats, Region
 from sentinel.hands.body import Body
+from sentinel.hands.palms import Palm
 from sentinel.hands.pose import WRIST, HandPose
 from sentinel.inference.work import Work
 
 MIN_HAND_PX = 16
 _RAISED, _LEVEL = 0.2, -0.8
 """An arm's `lift` from which its hand is looked at first, and from which at all."""
-_GLANCES_PER_ROUND = 4
+_GLANCES_PER_ROUND = 3
 _MEMORY_S = 3.0
 
 
@@ -26,6 +27,8 @@ class Look:
     work: Work
     interest: float = 1.0
     """How many times as often it deserves a glance as a place of little promise."""
+    guesses: tuple[Palm, ...] = ()
+    """Where the arms say that hands are, for when the palm detector sees none."""
 
 
 class HandSearch:
@@ -74,20 +77,30 @@ def _at_body(track: TrackId, body: Body, followed: Sequence[HandPose]) -> Iterat
     if body.hand_px < MIN_HAND_PX:
         return
     lifted = [
-        (arm.wrist, arm.lift)
+        (_palm_beyond(arm.wrist, arm.forearm, body.hand_px), arm.lift)
         for arm in body.arms
         if arm.wrist is not None
         and arm.lift > _LEVEL
         and all(math.dist(pose.points[WRIST], arm.wrist) > body.hand_px for pose in followed)
     ]
     if lifted and body.has_shoulders:
-        wrists, lifts = zip(*lifted, strict=True)
-        around = Box.around(np.array(wrists) - (0, 0.4 * body.hand_px)).padded(1.5 * body.hand_px)
-        work = Work.FIND if max(lifts) > _RAISED else Work.GLANCE
-        yield Look((track, "wrists"), _square(around, 4.5 * body.hand_px), work, interest=4)
+        around = Box.around(np.array([palm.centre for palm, _ in lifted]))
+        square = _square(around.padded(1.5 * body.hand_px), 4.5 * body.hand_px)
+        work = Work.FIND if any(lift > _RAISED for _, lift in lifted) else Work.GLANCE
+        guesses = tuple(palm for palm, lift in lifted if lift > _RAISED)
+        yield Look((track, "wrists"), square, work, 4, guesses)
     # Detectors often put a wrist where it usually hangs, whatever the arm is doing.
     knows_wrists = body.has_shoulders and all(arm.wrist is not None for arm in body.arms)
     yield Look(track, _square(body.reach), Work.GLANCE, interest=1 if knows_wrists else 3)
+
+
+def _palm_beyond(wrist: Floats, forearm: Floats, hand_px: float) -> Palm:
+    """A hand that signals bends upwards from the line of its forearm."""
+    across, down = forearm - (0, 1.2)
+    angle = math.atan2(across, -down)
+    return Palm(
+        wrist + 0.3 * hand_px * np.array([math.sin(angle), -math.cos(angle)]), hand_px, angle
+    )
 
 
 def _at_motion(
@@ -95,12 +108,19 @@ def _at_motion(
 ) -> Iterator[Look]:
     """A small movement may be a hand whose owner stands still, is hidden or is out of frame."""
     size = max(patch.width, patch.height)
+    guesses: tuple[Palm, ...] = ()
     for body in bodies.values():
         is_on_body = patch.intersection(body.box).area > 0.3 * min(patch.area, body.box.area)
-        if is_on_body and body.has_shoulders and size > 3 * body.hand_px:
-            return
+        if is_on_body and body.has_shoulders:
+            if size > 3 * body.hand_px:
+                return
+            # The palm detector expects a low hand to hang from its arm, and misjudges one that
+            # points up. What moves is the fingers, above the palm.
+            guesses = (Palm(np.add(patch.centre, (0, 0.2 * body.hand_px)), body.hand_px, 0.0),)
     if size < MIN_HAND_PX or any(pose.box.iou(patch) > 0.15 for pose in followed):
         return
     side = min(max(3 * size, 200), max(picture.width, picture.height))
     place = tuple(round(3 * at / side) for at in patch.centre)
-    yield Look((*place, round(math.log2(side))), Region(*patch.centre, side, side), Work.GLANCE, 3)
+    yield Look(
+        (*place, round(math.log2(side))), Region(*patch.centre, side, side), Work.GLANCE, 3, guesses
+    )

@@ -1,0 +1,39 @@
+"""Brightens and smooths the dark parts of a picture for the models. Evidence is never altered.
+
+benchmarks/enhancement.py chose this. Nothing that it tried helped with blur or pixelation.
+"""
+
+from typing import cast
+
+import cv2
+import numpy as np
+
+from sentinel.geometry import Image, Region
+from sentinel.video.frame import Frame
+
+_DARK, _TARGET = 90, 150
+"""An image whose highlights are below the first level has them raised to the second."""
+_MAX_GAIN = 6.0
+_SMOOTHING_PX = 0.8
+"""In the camera's pixels, where the noise that the gain brings out is."""
+
+
+def enhance(image: Image, zoom: float) -> Image:
+    """`zoom` is how many of the image's pixels span one of the camera's."""
+    samples = image[::6, ::6].max(axis=2).ravel()
+    rank = int(0.98 * len(samples))
+    highlight = int(np.partition(samples, rank)[rank])
+    if highlight >= _DARK:
+        return image
+    bright = cv2.convertScaleAbs(image, alpha=min(_TARGET / max(highlight, 1), _MAX_GAIN))
+    return cast(Image, cv2.GaussianBlur(bright, (0, 0), _SMOOTHING_PX * zoom))
+
+
+class EnhancedFrame(Frame):
+    """The same picture, whose crops are enhanced where they need it."""
+
+    def __init__(self, frame: Frame) -> None:
+        super().__init__(frame.time_s, frame.width, frame.height, lambda: frame.planes)
+
+    def crop(self, region: Region, width: int, height: int) -> Image:
+        return enhance(super().crop(region, width, height), width / region.width)
