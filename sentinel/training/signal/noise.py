@@ -33,7 +33,7 @@ def misread(points: Floats, length_px: float, rng: Generator) -> Floats:
     thumbs, hands = rng.random(count) < 2 * slip_rate, rng.random(count) < slip_rate / 3
     read[thumbs, 2:5] = elsewhen[thumbs, 2:5]
     read[hands] = elsewhen[hands]
-    return read * length_px
+    return np.asarray(read * length_px)
 
 
 def refilmed(take: Take, rng: Generator) -> Take:

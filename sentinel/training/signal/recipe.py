@@ -9,6 +9,8 @@ from typing import TypeVar
 import numpy as np
 import torch
 from numpy.random import Generator
+from rich.console import Console
+from rich.progress import track
 
 from sentinel.errors import SentinelError
 from sentinel.gestures.clip import Landmarks
@@ -23,12 +25,14 @@ from sentinel.training.heatmap_network import HeatmapNetwork
 from sentinel.training.signal import signing
 from sentinel.training.signal.kinematic import kinematic_take
 from sentinel.training.signal.noise import hand_size_px, misread, refilmed
+from sentinel.training.signal.rendered import rendered_take
 from sentinel.training.signal.stills import composed_take, read_poses
 from sentinel.training.signal.takes import AGES_S, Take
 
 BATCH_SIZE = 128
 _CLIPS_PER_TAKE = 8
 _BATCHES_MIXED = 10
+_RENDERED_PARTS, _TAKES_PER_PART = 20, 50
 
 Source = Callable[[Generator], Take]
 Kept = TypeVar("Kept")
@@ -55,10 +59,16 @@ def gather(hands: Path, work: Path, seed: int) -> dict[Source, float]:
     rng = np.random.default_rng(seed)
     poses = _kept(work / "stills.pickle", lambda: read_poses(hands, palms, reader, rng))
     signs = signing.read_frames(hands / "signing-landmarks.npz", signing.TRAINING)
+    rendered = [
+        take
+        for part in track(range(_RENDERED_PARTS), "Rendering", console=Console(stderr=True))
+        for take in _kept(work / f"rendered-{part}.pickle", partial(_render, reader, seed, part))
+    ]
     return {
-        kinematic_take: 0.4,
-        partial(composed_take, poses): 0.35,
-        partial(_signing_take, signing.follow_hands(signs)): 0.25,
+        kinematic_take: 0.22,
+        partial(_varied_take, rendered): 0.33,
+        partial(composed_take, poses): 0.25,
+        partial(_signing_take, signing.follow_hands(signs)): 0.2,
     }
 
 
@@ -75,6 +85,19 @@ def batches(sources: dict[Source, float], rng: Generator) -> Iterator[Batch]:
         labels = np.concatenate([batch.labels for batch in drawn])
         for rows in np.array_split(rng.permutation(len(labels)), _BATCHES_MIXED):
             yield Batch(tuple(part[rows] for part in inputs), labels[rows])
+
+
+def _render(reader: LandmarkReader, seed: int, part: int) -> list[Take]:
+    rng = np.random.default_rng([seed, 1, part])
+    return list(filter(None, (rendered_take(reader, rng) for _ in range(_TAKES_PER_PART))))
+
+
+def _varied_take(takes: list[Take], rng: Generator) -> Take:
+    """There are few enough rendered takes to be learnt by heart, unless each use differs."""
+    take = takes[rng.integers(len(takes))].retimed(np.exp(rng.normal(0, 0.18)))
+    length_px = float(np.median(hand_length(take.landmarks.points)))
+    points = misread(take.landmarks.points / length_px, 120, rng) * length_px / 120
+    return Take(Landmarks(take.landmarks.times_s, points * rng.uniform(0.85, 1.2)), take.folds)
 
 
 def _signing_take(hands: list[Landmarks], rng: Generator) -> Take:

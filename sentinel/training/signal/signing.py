@@ -8,7 +8,7 @@ from sentinel.geometry import Floats
 from sentinel.gestures.clip import Landmarks
 from sentinel.hands.pose import hand_length, palm_centre
 
-# The set records neither. 4:3 is the shape at which palms measure the same upright and on their side.
+# The set records neither. At 4:3, palms measure the same upright and on their side.
 FRAME_RATE = 25.0
 _PICTURE_PX = (640, 480)
 
@@ -17,7 +17,7 @@ TRAINING, VALIDATION, TEST = (0.0, 0.72), (0.72, 0.8), (0.8, 1.0)
 
 
 def read_frames(path: Path, share: tuple[float, float]) -> Floats:
-    """The sequences joined end to end, as pixels of shape (frames, 2, 21, 2). Absent hands are 0."""
+    """The sequences end to end, as pixels of shape (frames, 2, 21, 2). Absent hands are 0."""
     with np.load(path) as archive:
         starts = np.concatenate([[0], np.cumsum(archive["lengths"])])
         first, last = (starts[round(part * (len(starts) - 1))] for part in share)

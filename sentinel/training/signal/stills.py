@@ -44,7 +44,7 @@ _BASE_OF = np.array([0] + [base for base in (0, *KNUCKLES) for _ in range(4)])
 
 
 def read_poses(folder: Path, palms: PalmDetector, reader: LandmarkReader, rng: Generator) -> Poses:
-    """From HaGRID's labelled landmarks, and from its images and the digits' as a camera sees them."""
+    """From HaGRID's labelled landmarks, and from photographs as a distant camera sees them."""
     poses: Poses = defaultdict(list)
     for path in sorted(folder.glob("hagrid-landmarks/*.json")):
         for entry in json.loads(path.read_text()).values():
@@ -61,7 +61,7 @@ def read_poses(folder: Path, palms: PalmDetector, reader: LandmarkReader, rng: G
 
 
 def _standard(points: Floats) -> Floats:
-    shapes = upright(points, np.median(hand_length(points)))
+    shapes = upright(points, float(np.median(hand_length(points))))
     is_mirrored = (shapes[..., KNUCKLES[-1], 0] - shapes[..., KNUCKLES[0], 0]).mean() < 0
     return shapes * (-1 if is_mirrored else 1, 1)
 
