@@ -6,10 +6,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
+import typer
 from rich import box
 from rich.console import Console
 from rich.progress import Progress
-from rich.table import Column, Table
+from rich.table import Table
 from rich.text import Text
 
 from sentinel.events import Alert, Event
@@ -21,7 +22,7 @@ class Report:
     def __init__(self, files: int, *, as_json: bool) -> None:
         self.failures = 0
         self._as_json = as_json
-        self._found: list[tuple[Path, Event]] = []
+        self._found: dict[Path, list[Event]] = {}
         self._files_read = self._files_done = 0
         self._console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
         self._progress = Progress(
@@ -42,10 +43,11 @@ class Report:
         if self._as_json:
             return
         output = Console(highlight=False)
-        if self._found:
-            output.print(_table(self._found))
-        alerts = sum(isinstance(event, Alert) for _, event in self._found)
-        gestures = _counted(len(self._found) - alerts, "gesture")
+        for source, events in self._found.items():
+            output.print(Text(typer.format_filename(source), "bold"), soft_wrap=True)
+            output.print(_table(events))
+        are_alerts = [isinstance(e, Alert) for events in self._found.values() for e in events]
+        alerts, gestures = sum(are_alerts), _counted(are_alerts.count(False), "gesture")
         failed = f" {self.failures} could not be read in full." if self.failures else ""
         output.print(
             f"{_counted(alerts, 'alert')} and {gestures}; "
@@ -64,7 +66,7 @@ class Report:
         if self._as_json:
             print(json.dumps(_record(source, event)), flush=True)
         else:
-            self._found.append((source, event))
+            self._found.setdefault(source, []).append(event)
 
     def warn(self, message: str) -> None:
         self._console.print(Text.assemble(("Warning: ", "bold yellow"), message))
@@ -87,16 +89,12 @@ def _record(source: Path, event: Event) -> dict[str, object]:
     }
 
 
-def _table(found: list[tuple[Path, Event]]) -> Table:
-    names = ("Time", "Finding", "Gesture", "Track", "Confidence")
-    columns = (Column(name, no_wrap=True) for name in names)
-    table = Table(Column("File", overflow="fold"), *columns, box=box.SIMPLE_HEAD, pad_edge=False)
-    previous = None
-    for source, event in found:
+def _table(events: list[Event]) -> Table:
+    table = Table("Time", "Finding", "Gesture", "Track", "Confidence", box=box.SIMPLE_HEAD)
+    for event in events:
         gesture = event.gesture if isinstance(event, Alert) else event
         minutes, tenths = divmod(round(10 * gesture.time_s), 600)
         table.add_row(
-            Text("" if source == previous else str(source)),
             f"{minutes // 60}:{minutes % 60:02}:{tenths / 10:04.1f}",
             "ALERT" if isinstance(event, Alert) else "gesture",
             Text(gesture.name),
@@ -104,7 +102,6 @@ def _table(found: list[tuple[Path, Event]]) -> Table:
             f"{event.confidence:.0%}",
             style="bold red" if isinstance(event, Alert) else None,
         )
-        previous = source
     return table
 
 

@@ -1,0 +1,65 @@
+import csv
+import json
+
+import pytest
+
+from tests.support.clips import write_clip
+from tests.support.command import sentinel
+
+
+def analyze(*arguments):
+    with sentinel("analyze", *arguments) as command:
+        return command.process.wait(900), command.out, command.log
+
+
+def alert_times(out, source):
+    records = map(json.loads, out.splitlines())
+    return [r["time"] for r in records if (r["type"], r["source"]) == ("alert", str(source))]
+
+
+@pytest.mark.parametrize("folder", ["real", "composed"])
+def test_labelled_footage_gives_exactly_its_alerts_in_time(shared, folder):
+    folder = shared / "data/signal" / folder
+    with (folder / "labels.csv").open() as file:
+        rows = [row for row in csv.DictReader(file) if int(row.get("hand_px", 96)) >= 48]
+    rows = [row for row in rows if "dark" not in row["file"]]
+    status, out, _ = analyze(*(folder / row["file"] for row in rows), "--json")
+    assert status == 0
+    for row in rows:
+        people = row["fold_times"].split(";")[: int(row["alerts"])]
+        expected = [float(person.split()[2]) for person in people]
+        assert alert_times(out, folder / row["file"]) == pytest.approx(expected, abs=1), row
+
+
+def test_streets_raise_no_alert(shared):
+    status, out, _ = analyze(shared / "data/street")
+    assert status == 0
+    assert "0 alerts" in out
+    assert "3 files read" in out
+
+
+def test_json_has_the_documented_fields_and_a_bad_file_does_not_stop_the_rest(shared, tmp_path):
+    broken = tmp_path / "notes [1].mp4"
+    broken.write_text("not a video")
+    status, out, log = analyze(
+        broken, shared / "data/signal/real/three-folds-hand-only.mp4", "--json"
+    )
+    records = [json.loads(line) for line in out.splitlines()]
+    assert status == 1
+    assert f'"{broken}" is not a video' in log
+    assert [record["type"] for record in records] == ["gesture"] * 3 + ["alert"]
+    assert list(records[0]) == ["type", "source", "gesture", "track", "time", "box", "confidence"]
+
+
+def test_the_table_shows_when_the_alert_came(shared):
+    _, out, _ = analyze(shared / "data/signal/real/three-folds-hand-only.mp4")
+    (row,) = (line.split() for line in out.splitlines() if "ALERT" in line)
+    assert row[0].startswith("0:00:05")
+
+
+def test_a_folder_without_videos_is_an_error_not_an_all_clear(tmp_path):
+    (tmp_path / "empty").mkdir()
+    status, out, log = analyze(tmp_path / "empty", write_clip(tmp_path / "clip.mp4"))
+    assert status == 1
+    assert "has no videos in it" in log
+    assert "1 file read" in out
