@@ -15,6 +15,8 @@ from sentinel.store.records import Sighting
 from sentinel.store.tables import AlertState, Snapshot, StoredAlert
 
 _LISTED: dict[AlertState, int] = {"new": 200, "acknowledged": 200, "resolved": 20}
+_LONGEST_PAUSE = timedelta(minutes=1)
+"""A signal after a longer one is news: help has not come, or the track is now someone else's."""
 
 
 class Alerts:
@@ -31,7 +33,8 @@ class Alerts:
             if any(sighting.id in (alert.id, alert.last_sighting_id) for alert in earlier):
                 return None
             for alert in earlier:
-                if alert.state != "resolved":
+                pause = sighting.started_at - alert.last_seen_at
+                if alert.state != "resolved" and pause <= _LONGEST_PAUSE:
                     _extend(alert, sighting)
                     return None
             alert = _new_alert(sighting)
@@ -120,7 +123,7 @@ def _new_alert(sighting: Sighting) -> StoredAlert:
         sequence=0,
         repeats=0,
         last_sighting_id=sighting.id,
-        started_at=sighting.seen_at - timedelta(seconds=gesture.time_s - sighting.alert.started_s),
+        started_at=sighting.started_at,
         raised_at=sighting.seen_at,
         last_seen_at=sighting.seen_at,
     )

@@ -1,7 +1,7 @@
 """What camera workers report. They import this, so it stays free of the database."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Literal
 
 from sentinel.events import Alert, TrackView
@@ -24,6 +24,11 @@ class Sighting:
     alert: Alert
     seen_at: datetime
     jpeg: bytes
+
+    @property
+    def started_at(self) -> datetime:
+        """When the first of the counted gestures was made."""
+        return self.seen_at - timedelta(seconds=self.alert.gesture.time_s - self.alert.started_s)
 
 
 @dataclass(frozen=True, slots=True)

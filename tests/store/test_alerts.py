@@ -56,6 +56,30 @@ def test_signalling_on_extends_the_open_alert_and_sends_nothing(alerts, database
     assert [body["type"] for body in bodies(database)] == ["alert.raised", "alert.acknowledged"]
 
 
+def record_at(alerts, seconds):
+    return alerts.record(sighting(seen_at=datetime.fromtimestamp(seconds, UTC)))
+
+
+def test_signalling_for_minutes_on_end_is_one_alert(alerts):
+    for seconds in range(0, 300, 50):
+        record_at(alerts, seconds)
+    assert [alert.repeats for alert in alerts.current()] == [5]
+
+
+def test_signalling_after_a_long_pause_gets_attention_again(alerts, database):
+    alerts.acknowledge(record_at(alerts, 0).id, "guard")
+    second = record_at(alerts, 70)
+    record_at(alerts, 72)
+    states = [(alert.state, alert.repeats) for alert in alerts.current()]
+    assert states == [("new", 1), ("acknowledged", 0)]
+    assert (bodies(database)[-1]["type"], bodies(database)[-1]["data"]["id"]) == (
+        "alert.raised",
+        second.id,
+    )
+    alerts.resolve(second.id, "guard")
+    assert record_at(alerts, 74)
+
+
 def test_signalling_after_an_alert_is_resolved_raises_a_new_one(alerts):
     alerts.resolve(alerts.record(sighting()).id, "guard")
     alerts.record(sighting())
