@@ -30,7 +30,8 @@ class History(Landmarks):
     def at(self, times_s: Floats) -> tuple[Floats, NDArray[np.bool]]:
         """The points between readings, and whether the hand was in sight."""
         place = np.interp(times_s, self.times_s, np.arange(len(self.times_s)))
-        before, after = self.points[place.astype(int)], self.points[np.ceil(place).astype(int)]
+        row = place.astype(int)
+        before, after = self.points[row], self.points.take(row + 1, axis=0, mode="clip")
         return before + (after - before) * (place % 1)[..., None, None], self.nearest(times_s)[1]
 
 

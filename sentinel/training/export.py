@@ -49,6 +49,7 @@ def export(
     for node in model.graph.node:
         node.ClearField("metadata_props")
     model.graph.ClearField("metadata_props")
+    _drop_false_biases(model.graph)
     properties = {
         "sentinel_input": kind,
         "classes": json.dumps(list(classes)),
@@ -69,6 +70,14 @@ def load_weights(network: nn.Module, path: Path, *, with_head: bool) -> None:
         fits = name in state and tuple(tensor.dims) == state[name].shape
         if fits and (with_head or not name.startswith("head.")):
             state[name].copy_(torch.tensor(onnx.numpy_helper.to_array(tensor)))
+
+
+def _drop_false_biases(graph: onnx.GraphProto) -> None:
+    """Unoptimised, a 3D convolution without a bias gets zeros of a shape that OpenVINO refuses."""
+    weights = {tensor.name for tensor in graph.initializer}
+    for node in graph.node:
+        if node.op_type == "Conv" and not weights.issuperset(node.input[2:]):
+            del node.input[2:]
 
 
 @contextmanager

@@ -6,23 +6,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from sentinel.simulation.choreography import Script
 from sentinel.simulation.movements import signal
 from sentinel.simulation.recording import write_video
 from sentinel.simulation.scenes import signalling
+from tests.support.histories import showing
 
 pytest.importorskip("torch")
-
-
-def shown(rng, pose, times):
-    """A fist that opens to `pose` and closes again."""
-    script = Script(rng, "fist_thumb_over")
-    script.hold(0.3)
-    for _ in range(times):
-        for target in (pose, "fist_thumb_over"):
-            script.move(rng.uniform(0.25, 0.35), target)
-            script.hold(rng.uniform(0.35, 0.55))
-    return script.finish(pose, script.now_s)
 
 
 def film(path, seed, movement):
@@ -39,7 +28,7 @@ def film(path, seed, movement):
 def site(shared, run, tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
     for seed in range(5):
-        movement = shown(np.random.default_rng(seed), "two", times=1)
+        movement = showing(np.random.default_rng(seed), "two", times=1)
         film(folder / f"clips/victory/p{seed}_1.mp4", seed, movement)
     (folder / "config.yaml").write_text(
         "recognition:\n  models: [signal_for_help.onnx, victory.onnx]\n"
@@ -57,12 +46,12 @@ def findings(run, site, seed, movement):
 
 
 def test_a_new_gesture_counts_once_each_time_and_raises_an_alert(run, site):
-    found = findings(run, site, 100, shown(np.random.default_rng(100), "two", times=3))
+    found = findings(run, site, 100, showing(np.random.default_rng(100), "two", times=3))
     assert found == [("gesture", "victory")] * 3 + [("alert", "victory")]
 
 
 def test_a_look_alike_of_it_raises_none(run, site):
-    assert findings(run, site, 101, shown(np.random.default_rng(101), "point", times=3)) == []
+    assert findings(run, site, 101, showing(np.random.default_rng(101), "point", times=3)) == []
 
 
 def test_the_signal_for_help_still_alerts_beside_it(run, site):

@@ -71,9 +71,11 @@ class Lessons:
                 yield Batch(tuple(part[rows] for part in inputs), labels[rows])
 
     def _find_take(self, clip: Clip) -> Take:
-        hands = self._read(clip)
-        if self._kind != "rgb":
-            hands = [ClipHand(replace(hand.own, crops=None), hand.other) for hand in hands]
+        hands = []
+        for hand in self._read(clip):
+            # Pixels are slow to splice, so they go only where the network looks at them.
+            own = hand.own if self._kind == "rgb" else replace(hand.own, crops=None)
+            hands.append(ClipHand(own, hand.other and replace(hand.other, crops=None)))
         return find_take(hands)
 
     def _draw(self, rng: Generator) -> Batch:

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from pathlib import Path
+from typing import cast
 
 import cv2
 import numpy as np
@@ -24,7 +25,7 @@ class DepthReader:
         """Of shape (frames, size, size, 1). 0 stays 0, for no reading, and nearer is brighter."""
         key = fingerprint(clip.identity(), "depth")
         arrays = cached(self._cache, key, lambda: {"crops": _shrink(_distances(clip))})
-        return np.asarray(arrays["crops"], np.uint8)
+        return cast(Image, arrays["crops"])
 
 
 def spread(crops: Image, frames: int, start: float = 0.0, end: float = 1.0) -> Image:
