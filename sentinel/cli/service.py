@@ -17,6 +17,7 @@ from sentinel.store.database import open_database
 from sentinel.store.folder import claim_folder, session_key
 from sentinel.store.outbox import Outbox
 from sentinel.store.recorder import Recorder
+from sentinel.store.spool import Spool
 from sentinel.store.tables import StoredAlert
 from sentinel.store.users import Users
 from sentinel.workers.supervisor import Supervisor
@@ -43,7 +44,7 @@ def running(
         for webhook in config.webhooks:
             channel = enter(closing(WebhookChannel(webhook)))
             enter(closing(Courier(webhook.id, channel, outbox, alerts.changes)))
-        recorder = enter(closing(Recorder(alerts, on_raised)))
+        recorder = enter(closing(Recorder(alerts, Spool(folder), on_raised)))
         site = Site(alerts, recorder, outbox, board, Users(database), Invitations())
         address = enter(listen(create_app(site, config.server, session_key(folder)), config.server))
         yield Service(address, site, enter(closing(Supervisor(config, board, recorder.submit))))

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from sentinel.store.alerts import Alerts
 from sentinel.store.database import cause_of
 from sentinel.store.records import Sighting
+from sentinel.store.spool import Spool
 from sentinel.store.tables import StoredAlert
 
 log = logging.getLogger(__name__)
@@ -17,10 +18,13 @@ _LAST_CHANCE_S = 10.0
 
 
 class Recorder:
-    def __init__(self, alerts: Alerts, on_raised: Callable[[StoredAlert], None]) -> None:
+    def __init__(
+        self, alerts: Alerts, spool: Spool, on_raised: Callable[[StoredAlert], None]
+    ) -> None:
         self._alerts = alerts
+        self._spool = spool
         self._on_raised = on_raised
-        self._waiting: deque[Sighting] = deque()
+        self._waiting: deque[Sighting] = deque(spool.read())
         self._changed = threading.Condition()
         self._closed = threading.Event()
         self._failure: str | None = None
@@ -43,7 +47,8 @@ class Recorder:
             self._closed.set()
             self._changed.notify_all()
             for lost in self._waiting:
-                log.error('An alert on "%s" at %s was not stored.', lost.camera_id, lost.seen_at)
+                log.error('An alert on "%s" at %s is not stored yet.', lost.camera_id, lost.seen_at)
+                self._spool.keep(lost)
         self._thread.join(_LAST_CHANCE_S)
 
     def _run(self) -> None:
@@ -56,6 +61,7 @@ class Recorder:
                 self._closed.wait(_RETRY_S)
                 continue
             with self._changed:
+                self._spool.discard(sighting)
                 self._failure = None
                 self._waiting.popleft()
                 self._changed.notify_all()

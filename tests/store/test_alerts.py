@@ -2,13 +2,17 @@ import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta, timezone
 
+import numpy as np
 import pytest
 from sqlalchemy import select, text
 from sqlalchemy.exc import SQLAlchemyError
 
+from sentinel.geometry import Box
 from sentinel.store.recorder import Recorder
+from sentinel.store.spool import Spool
 from sentinel.store.tables import Message
 from tests.support.sightings import JPEG, sighting
 from tests.support.waiting import until
@@ -111,9 +115,9 @@ def test_each_step_is_sent_once_and_numbered_however_many_guards_click(alerts, d
     assert steps == [("alert.raised", 1), ("alert.acknowledged", 2), ("alert.resolved", 3)]
 
 
-def test_a_refused_write_is_retried_until_it_is_stored(alerts, database):
+def test_a_refused_write_is_retried_until_it_is_stored(alerts, database, tmp_path):
     raised = threading.Event()
-    with closing(Recorder(alerts, lambda _: raised.set())) as recorder:
+    with closing(Recorder(alerts, Spool(tmp_path), lambda _: raised.set())) as recorder:
         rename_table(database, "snapshots", "away")
         seen = sighting()
         recorder.submit(seen)
@@ -124,8 +128,35 @@ def test_a_refused_write_is_retried_until_it_is_stored(alerts, database):
     assert [alert.id for alert in alerts.current()] == [seen.id]
 
 
-def test_closing_stores_what_is_waiting_even_if_announcing_it_fails(alerts):
-    with closing(Recorder(alerts, lambda _: 1 / 0)) as recorder:
+def test_closing_stores_what_is_waiting_even_if_announcing_it_fails(alerts, tmp_path):
+    with closing(Recorder(alerts, Spool(tmp_path), lambda _: 1 / 0)) as recorder:
         for track in range(5):
             recorder.submit(sighting(track=track))
     assert len(alerts.current()) == 5
+
+
+def test_an_alert_refused_until_shutdown_is_raised_at_the_next_start(
+    alerts, database, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("sentinel.store.recorder._LAST_CHANCE_S", 0.1)
+    spool, seen = Spool(tmp_path), sighting()
+    rename_table(database, "snapshots", "away")
+    with closing(Recorder(alerts, spool, print)) as recorder:
+        recorder.submit(seen)
+        until(recorder.unstored)
+    rename_table(database, "away", "snapshots")
+    (tmp_path / "unstored-torn.json").write_text("[{")
+
+    with closing(Recorder(alerts, spool, print)):
+        until(lambda: alerts.current() and not spool.read())
+    assert [alert.raised_at for alert in alerts.current()] == [seen.seen_at]
+    assert alerts.snapshot(seen.id) == JPEG
+    assert [body["type"] for body in bodies(database)] == ["alert.raised"]
+
+
+def test_the_spool_takes_the_numbers_that_models_give(tmp_path):
+    seen = sighting()
+    gesture = replace(seen.alert.gesture, box=Box(*np.arange(4.0)), time_s=np.float64(12))
+    seen = replace(seen, alert=replace(seen.alert, gesture=gesture, confidence=np.float32(0.5)))
+    Spool(tmp_path).keep(seen)
+    assert Spool(tmp_path).read() == [seen]
