@@ -41,7 +41,25 @@ def camera_source(source: SecretStr) -> SecretStr:
         raise ValueError(
             "Give an rtsp://, rtsps://, http:// or https:// address, a device number or a file."
         )
+    if separator and not _names_a_host(source.get_secret_value()):
+        raise ValueError(
+            "Give a host, with a number as its port, and no spaces or line breaks around them. "
+            'A login with punctuation goes in "username" and "password".'
+        )
     return source
+
+
+def _names_a_host(address: str) -> bool:
+    """A "/", "?" or "#" in a password ends the host early, and makes a port of the password."""
+    try:
+        # Only what follows the login is parsed, since a password may hold brackets.
+        authority = re.split(r"[/?#]", address.partition("://")[2])[0]
+        parts = urlsplit(f"//{authority.rpartition('@')[2]}")
+        is_cut = authority.endswith(":") and "@" in address and "@" not in authority
+        usable = bool(parts.hostname) and parts.port != 0 and not is_cut
+    except ValueError:
+        return False
+    return usable and " " not in parts.netloc and address.isprintable()
 
 
 def web_address(address: str) -> str:

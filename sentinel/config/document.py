@@ -15,7 +15,8 @@ from ruamel.yaml.reader import ReaderError
 
 Location = tuple[str | int, ...]
 
-_VARIABLE = re.compile(r"\$(\$?)\{([A-Za-z_][A-Za-z0-9_]*)\}")
+_VARIABLE = re.compile(r"\$(\$?)\{([A-Za-z_][A-Za-z0-9_]*)(:?[-?][^}]*)?\}")
+_RUN_ON_KEY = re.compile(r"(\w+)[:=]")
 _STANDARD_TAG = "tag:yaml.org,2002:"
 _DEEPEST = 8
 _INVALID = (
@@ -72,6 +73,8 @@ class Document:
             return [self._read(item, (*location, index)) for index, item in enumerate(node.value)]
         elif str(node.tag) != f"{_STANDARD_TAG}null":
             return _VARIABLE.sub(lambda match: self._look_up(match, location), node.value)
+        elif node.anchor and not node.value:
+            self.complain(location, 'Put quotes around a value that starts with "&".')
         return None
 
     def _read_mapping(self, node: MappingNode, location: Location) -> dict[str, Any]:
@@ -80,6 +83,11 @@ class Document:
             line = key.start_mark.line + 1
             if not isinstance(key, ScalarNode):
                 self.problems.append(Problem(line, location, _INVALID))
+                continue
+            if run_on := _RUN_ON_KEY.match(key.value):
+                # The rest is its value, which may be a password.
+                advice = 'Put a colon and a space between the key and its value: "key: value".'
+                self.problems.append(Problem(line, (*location, run_on[1]), advice))
                 continue
             inner = (*location, key.value)
             if key.value in values:
@@ -91,9 +99,11 @@ class Document:
         return values
 
     def _look_up(self, match: re.Match[str], location: Location) -> str:
-        escaped, name = match.groups()
+        escaped, name, default = match.groups()
         if escaped:
             return match[0][1:]
-        if not os.environ.get(name):
+        if default:
+            self.complain(location, f"A variable takes no default here. Write ${{{name}}} alone.")
+        elif not os.environ.get(name):
             self.complain(location, f"The environment variable {name} is empty or not set. Set it.")
         return os.environ.get(name, "")

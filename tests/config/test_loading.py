@@ -81,6 +81,12 @@ def test_another_encoding_is_refused_by_line(load):
         ("cameras:\n  - id: a", "line 2, cameras[0].url: This key is required"),
         ("cameras:\n  - {id: a/b, url: 0}", "cameras[0].id: Use up to 64 letters"),
         ("cameras:\n  - {id: a, url: 'ftp://x'}", "cameras[0].url: Give an rtsp://"),
+        ("cameras:\n- id: a\n  url: rtsp://me:p#w@camera", "url: Give a host, with a number as"),
+        ("cameras:\n- id: a\n  url: rtsp://me:/pw@camera", "url: Give a host, with a number as"),
+        ("cameras:\n- id: a\n  url: >\n    rtsp://camera/\n", "no spaces or line breaks"),
+        (CAMERA + "    password: &abc", 'password: Put quotes around a value that starts with "&"'),
+        (CAMERA + "    password: ${PW:-x}", "password: A variable takes no default"),
+        ("server: {port:80}", "line 1, server.port: Put a colon and a space"),
         ("cameras:\n  id: a", "line 1, cameras: Give a list"),
         ("rules:\n- count: 2\n- count: 4", 'line 3, rules[1].gesture: "signal_for_help" is used'),
         ("rules: []", "line 1, rules: Give at least one entry"),
@@ -118,6 +124,8 @@ def test_every_mistake_is_reported_at_once_in_order(load):
         CAMERA + "    password: hunter2\n    password: hunter2",
         "cameras:\n- {id: a, url: 'rtps://me:hunter2@camera'}",
         "webhooks:\n- {id: a, url: 'http://host:hunter2/', secret: hunter2}",
+        "cameras:\n- {id: a, url: 0, password:hunter2}",
+        "cameras:\n- {id: a, url: 'rtsp://me:hunter2#1@camera'}",
         "database:\n  url: mysql://me:hunter2@host/db",
         "server:\n  port: ${SECRET}",
     ],
@@ -139,6 +147,13 @@ def test_printing_the_configuration_shows_no_secret(load):
 def test_passwords_arrive_as_meant(load, monkeypatch, written, meant):
     monkeypatch.setenv("SECRET", "#: ${X}'")
     assert load(f"{CAMERA}    password: {written}").cameras[0].password.get_secret_value() == meant
+
+
+@pytest.mark.parametrize(
+    "url", ["rtsp://me:p@s[s@camera:554/a b", "rtsp://[::1]:554", "http://camera?user=a@b"]
+)
+def test_unusual_camera_addresses_are_kept(load, url):
+    assert load(f"cameras:\n- id: a\n  url: {url}").cameras[0].url.get_secret_value() == url
 
 
 def test_relative_paths_start_from_the_file(load, tmp_path):
