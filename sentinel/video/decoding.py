@@ -33,12 +33,12 @@ def video_stream(container: InputContainer) -> av.VideoStream | None:
     return None
 
 
-def decode(packet: "av.Packet[av.VideoStream]") -> list[av.VideoFrame]:
-    """A damaged packet gives nothing; the decoder recovers by the next key frame."""
+def decode(packet: "av.Packet[av.VideoStream]") -> list[av.VideoFrame] | None:
+    """A damaged packet gives None; the decoder recovers by the next key frame."""
     try:
         return packet.decode()
     except av.FFmpegError:
-        return []
+        return None
 
 
 def to_frame(picture: av.VideoFrame, stream: av.VideoStream, time_s: float) -> Frame:

@@ -1,5 +1,6 @@
 """Recorded video."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
@@ -26,18 +27,22 @@ _USUAL_RATE = 25
 def video_files(paths: Iterable[Path | str]) -> list[Path]:
     """Replaces each folder with the videos below it, known by suffix, in sorted order.
 
-    Other paths are kept as they are, so that opening them says what is wrong with them.
+    Other paths are kept as they are, so that opening them says what is wrong with them. So are
+    folders that cannot be searched, which would otherwise pass for holding nothing.
     """
     found: list[Path] = []
     for path in map(Path, paths):
-        found += sorted(filter(_is_video, path.rglob("*"))) if path.is_dir() else [path]
+        found += sorted(filter(_is_wanted, path.rglob("*"))) if path.is_dir() else [path]
     return found
 
 
-def _is_video(path: Path) -> bool:
+def _is_wanted(path: Path) -> bool:
     # macOS leaves a hidden "._" twin beside each file on a foreign disk.
-    hidden = path.name.startswith(".")
-    return bool(_VIDEO_SUFFIX.fullmatch(path.suffix)) and not hidden and not path.is_dir()
+    if path.name.startswith("."):
+        return False
+    if path.is_dir():
+        return path.is_symlink() or not os.access(path, os.R_OK | os.X_OK)
+    return bool(_VIDEO_SUFFIX.fullmatch(path.suffix))
 
 
 class VideoFile:
@@ -64,9 +69,13 @@ class VideoFile:
 
     def __iter__(self) -> Iterator[Frame]:
         clock = MediaClock()
-        count, time_s = 0, 0.0
+        count, time_s, lost_s = 0, 0.0, 0.0
         for packet in self._packets():
-            for picture in decode(packet):
+            pictures = decode(packet)
+            # A recording cut from a stream cannot be decoded until its first key frame.
+            if pictures is None and count:
+                lost_s += self.frame_period_s
+            for picture in pictures or ():
                 count, time_s = count + 1, clock.advance(picture.time, self.frame_period_s)
                 yield to_frame(picture, self._stream, time_s)
         if count == 0:
@@ -75,9 +84,18 @@ class VideoFile:
             raise self._error("is a still picture. Choose a video file.")
         if self._cut_short:
             raise self._error(f"is cut short: it ends at {time_s:.1f} s. Copy or export it again.")
+        if lost_s > _LENGTH_TOLERANCE_S:
+            raise self._error(
+                f"is damaged: {lost_s:.1f} s of it cannot be decoded. Copy or export it again."
+            )
 
     def _open(self, resources: ExitStack) -> av.container.InputContainer:
         try:
+            if self.path.is_dir():
+                raise self._error(
+                    "is a folder, and was not searched. If it is a link, name its target; "
+                    "otherwise check its permissions."
+                )
             if self.path.stat().st_size == 0 or not self.path.is_file():
                 raise self._error("is empty or is not a file. Choose a video file.")
             # Given an open file and no protocol, FFmpeg cannot take the name for an address,

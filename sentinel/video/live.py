@@ -66,6 +66,8 @@ def live_frames(
 
 
 def _connect(camera: Input) -> InputContainer:
+    # FFmpeg would hand this proxy the camera's login, and for rtsps no option can stop it.
+    os.environ.pop("http_proxy", None)
     asked_s = time.monotonic()
     try:
         return av.open(
@@ -92,7 +94,8 @@ def _frames(container: InputContainer) -> Iterator[Frame]:
     arrived_s = waiting_since_s = time.monotonic()
     for packet in _packets(container):
         ours = packet.stream is stream
-        for picture in decode(cast("av.Packet[av.VideoStream]", packet)) if ours else ():
+        pictures = decode(cast("av.Packet[av.VideoStream]", packet)) if ours else None
+        for picture in pictures or ():
             before_s, arrived_s = arrived_s, time.monotonic()
             time_s = clock.advance(picture.time if stamped else None, arrived_s - before_s)
             yield to_frame(picture, stream, time_s)

@@ -149,3 +149,24 @@ def test_folders_expand_in_order_and_named_files_stay(tmp_path):
         (tmp_path / name).touch()
     found = video_files([tmp_path / "named.bin", tmp_path])
     assert found == [tmp_path / n for n in ("named.bin", "a.mov", "b/1.ts", "b/2.mkv", "c.MP4")]
+
+
+def test_a_linked_folder_does_not_pass_for_an_empty_one(tmp_path):
+    (tmp_path / "footage").mkdir()
+    (tmp_path / "footage/monday").symlink_to(tmp_path)
+    (link,) = video_files([tmp_path / "footage"])
+    with pytest.raises(SentinelError, match=r"monday.* was not searched"):
+        read(link)
+
+
+def test_a_file_with_a_hole_gives_the_rest_and_then_says_so(tmp_path):
+    noise = np.random.default_rng(0).integers(0, 255, (60, 64, 96, 3), np.uint8)
+    path = write_clip(tmp_path / "holed.mp4", list(noise))
+    content = bytearray(path.read_bytes())
+    quarter = len(content) // 4
+    content[quarter : 3 * quarter] = bytes(2 * quarter)
+    path.write_bytes(content)
+    frames = []
+    with VideoFile(path) as video, pytest.raises(SentinelError, match=r"damaged: 1\.\d s"):
+        frames.extend(video)
+    assert frames[-1].time_s > 2.3

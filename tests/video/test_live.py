@@ -188,3 +188,16 @@ def test_a_mistyped_address_is_refused_without_its_password(source):
     with pytest.raises(SentinelError, match="not a camera address") as raised:
         take(1, source)
     assert "hunter2" not in str(raised.value)
+
+
+@pytest.mark.parametrize("scheme", ["http", "https", "rtsps"])
+def test_a_proxy_in_the_environment_is_not_given_the_camera(monkeypatch, scheme):
+    monkeypatch.setattr(live, "OPEN_TIMEOUT_S", 0.5)
+    with socket.create_server(("127.0.0.1", 0)) as proxy:
+        monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{proxy.getsockname()[1]}")
+        monkeypatch.delenv("no_proxy", raising=False)
+        with pytest.raises(SentinelError, match="unreachable"):
+            take(1, f"{scheme}://127.0.0.1:{free_port()}/stream")
+        proxy.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            proxy.accept()
