@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from sentinel.cli.options import ConfigFile
+from sentinel.cli.startup import loading_libraries
 from sentinel.errors import SentinelError
 
 
@@ -19,13 +20,16 @@ def analyze(
     config_file: ConfigFile = None,
 ) -> None:
     """Search recorded footage for signals. Nothing is stored, and nobody is notified."""
-    from sentinel.cli.findings import Report
-    from sentinel.config.loading import load_config
-    from sentinel.perception import Perception
-    from sentinel.video.files import video_files
-    from sentinel.workers.batch import findings
+    with loading_libraries():
+        from sentinel.cli.findings import Report
+        from sentinel.config.loading import load_config
+        from sentinel.inference.runtime import expect_callers
+        from sentinel.perception import Perception
+        from sentinel.video.files import video_files
+        from sentinel.workers.batch import findings
 
     config = load_config(config_file)
+    expect_callers(1)
     perception = Perception.load(config.recognition)
     perception.check_rules(config.rules)
     files = {path: video_files([path]) for path in paths}

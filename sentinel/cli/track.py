@@ -45,9 +45,11 @@ def track(
 
 def _video_steps(path: Path, fps: float | None) -> Iterator["Step"]:
     from sentinel.detection.choice import load_detector
+    from sentinel.inference.runtime import expect_callers
     from sentinel.tracking.sequence import video_steps
     from sentinel.video.files import VideoFile
 
+    expect_callers(1)
     with VideoFile(path) as frames:
         detector, notice = load_detector("auto")
         if notice:

@@ -6,6 +6,7 @@ import threading
 from pathlib import Path
 from typing import Any, TypeAlias
 
+import cv2
 import numpy as np
 import openvino as ov
 from numpy.typing import NDArray
@@ -13,6 +14,19 @@ from numpy.typing import NDArray
 from sentinel.errors import SentinelError
 
 Graph: TypeAlias = ov.Model
+
+_callers = os.cpu_count() or 1
+
+
+def expect_callers(count: int) -> None:
+    """Says how many threads will look at pictures in this process. Call it before loading models.
+
+    Each network keeps a working copy for every caller that can run at once.
+    """
+    global _callers
+    _callers = min(count, os.cpu_count() or 1)
+    # The callers already run side by side, and OpenCV's idle pool threads spin.
+    cv2.setNumThreads(1)
 
 
 @functools.cache
@@ -55,10 +69,9 @@ class Network:
     """
 
     def __init__(self, graph: Graph) -> None:
-        cores = os.cpu_count() or 1
         settings = {
-            "NUM_STREAMS": cores,
-            "INFERENCE_NUM_THREADS": cores,
+            "NUM_STREAMS": _callers,
+            "INFERENCE_NUM_THREADS": _callers,
             "ENABLE_CPU_PINNING": False,
             # Some processors default to bfloat16, which would change results between machines.
             "INFERENCE_PRECISION_HINT": "f32",

@@ -6,10 +6,9 @@ import time
 from collections.abc import Sequence
 from functools import partial
 
-import cv2
-
 from sentinel.config.site import Camera, Config
 from sentinel.errors import SentinelError
+from sentinel.inference.runtime import expect_callers
 from sentinel.perception import Perception
 from sentinel.pipeline import Pipeline
 from sentinel.store.records import DetectorStatus
@@ -25,8 +24,7 @@ _FINISH_S = 1.0
 def watch_group(
     config: Config, cameras: Sequence[Camera], uplink: Uplink, stopping: threading.Event
 ) -> None:
-    # Cameras already run side by side, and OpenCV's idle pool threads spin.
-    cv2.setNumThreads(1)
+    expect_callers(len(cameras))
     perception = Perception.load(config.recognition)
     for camera in cameras:
         perception.check_rules(config.rules_for(camera))
