@@ -19,6 +19,8 @@ class Gesture:
     box: Box
     """The person, or the hand when its owner is out of sight."""
     confidence: float
+    hand: int = 0
+    """Tells the hands of one recording apart."""
 
 
 @dataclass(frozen=True, slots=True)

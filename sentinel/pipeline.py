@@ -9,6 +9,7 @@ from sentinel.detection.motion import MotionDetector
 from sentinel.detection.search import PeopleSearch
 from sentinel.events import Event, TrackId, TrackView
 from sentinel.gestures.reader import GestureReader
+from sentinel.hands.credit import Credit
 from sentinel.hands.follower import HandFollower
 from sentinel.inference.work import Admits, Work, admit_all
 from sentinel.perception import Perception
@@ -35,7 +36,8 @@ class Pipeline:
         self._people = PeopleSearch(perception.detector, admits)
         self._tracker = Tracker(ids)
         self._hands = HandFollower(perception.palms, perception.landmarks, admits)
-        self._gestures = GestureReader(perception.recognisers, perception.settings, ids)
+        self._credit = Credit(ids)
+        self._gestures = GestureReader(perception.recognisers, perception.settings, self._credit)
         self._rules = [CounterGesture(rule) for rule in rules]
         self._stepped_s = self._searched_s = -math.inf
 
@@ -75,7 +77,7 @@ class Pipeline:
         for track in self._tracker.tracks:
             if track.misses <= 1:
                 own = [hand for hand in hands if hand.owner.track == track.id]
-                counts_as = next((hand.track for hand in own if hand.track), track.id)
+                counts_as = self._credit.counts_as(track.id)
                 box, boxes = track.box_at(self._stepped_s), tuple(hand.last.box for hand in own)
                 views.append(TrackView(counts_as, box, boxes, self._progress(counts_as)))
         shown = {view.track for view in views}

@@ -11,6 +11,7 @@ from sentinel.video.frame import Frame
 _THUMBNAIL_PX = 320
 _EVERY_S = 0.16
 _MIN_DIFFERENCE = 6
+_MAX_NOISE = 4
 _MIN_CELLS = 4
 _JOIN = np.ones((5, 5), np.uint8)
 
@@ -35,8 +36,9 @@ class MotionDetector:
         thumbnail = np.asarray(cv2.resize(sampled, size, interpolation=cv2.INTER_AREA), np.uint8)
         if thumbnail.shape == self._previous.shape:
             difference = cv2.absdiff(thumbnail, self._previous)
-            # Sensor noise and a change of exposure raise the whole picture's difference.
-            threshold = _MIN_DIFFERENCE + 4 * float(np.median(difference[::4, ::4]))
+            # Sensor noise raises the whole picture's difference a little. Lights raise it a lot.
+            noise = min(float(np.median(difference[::4, ::4])), _MAX_NOISE)
+            threshold = _MIN_DIFFERENCE + 4 * noise
             self._changed[difference > threshold] = 1
         else:
             self._changed = np.zeros_like(thumbnail)

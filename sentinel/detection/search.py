@@ -22,7 +22,7 @@ class PeopleSearch:
     def __init__(self, detector: PersonDetector, admits: Admits) -> None:
         self._detector = detector
         self._admits = admits
-        self._swept_s = -math.inf
+        self._swept_s = self._checked_s = -math.inf
         self._people: list[Detection] = []
         self._distant: list[Detection] = []
         self._turn = 0
@@ -46,11 +46,14 @@ class PeopleSearch:
         places = [patch for patch in motion if _READABLE_PX <= patch.height <= tallest_px]
         places += [p.box for p in known if p not in still and not _is_among(p.box, places)]
         places = [place for place in places if not _is_among(place, clear)]
-        found = still
         self._turn += _ZOOMS_PER_ROUND
-        for number in range(min(len(places), _ZOOMS_PER_ROUND)):
+        places = [places[(self._turn + n) % len(places)] for n in range(len(places))]
+        if still and frame.time_s - self._checked_s >= _SWEEP_EVERY_S:
+            self._checked_s = frame.time_s
+            places.insert(0, still.pop(0).box)
+        found = still
+        for place in places[:_ZOOMS_PER_ROUND]:
             if self._admits(Work.GLANCE):
-                place = places[(self._turn + number) % len(places)]
                 side = 1.4 * max(place.height, min(place.width, tallest_px))
                 square = Box.centred(*place.centre, side, side)
                 taken = [*clear, *(person.box for person in found)]

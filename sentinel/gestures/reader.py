@@ -1,12 +1,13 @@
 """Reads the gestures of all the hands in a picture, and says whose they are."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from sentinel.config.recognition import Recognition
-from sentinel.events import Gesture, TrackId
+from sentinel.events import Gesture
 from sentinel.geometry import Box
 from sentinel.gestures.recogniser import Recogniser
 from sentinel.gestures.spotter import Spotter
+from sentinel.hands.credit import Credit
 from sentinel.hands.hand import Hand
 from sentinel.hands.ownership import other_hand
 from sentinel.tracking.track import Track
@@ -14,24 +15,31 @@ from sentinel.tracking.track import Track
 
 class GestureReader:
     def __init__(
-        self, recognisers: Sequence[Recogniser], settings: Recognition, ids: Iterator[TrackId]
+        self, recognisers: Sequence[Recogniser], settings: Recognition, credit: Credit
     ) -> None:
         self._recognisers = recognisers
         self._settings = settings
-        self._ids = ids
+        self._credit = credit
         self._spotters: dict[Hand, list[Spotter]] = {}
 
     def read(self, hands: Sequence[Hand], tracks: Sequence[Track], now_s: float) -> list[Gesture]:
         self._spotters = {hand: self._spotters.get(hand) or self._new_spotters() for hand in hands}
+        self._credit.update(hands, tracks)
         gestures = []
         for hand, spotters in self._spotters.items():
             other = other_hand(hand, hands)
             for spotter in spotters:
                 for spotted in spotter.read(list(hand.poses), other.poses if other else (), now_s):
-                    track = hand.settle(self._ids)
-                    box = box_of(hand, tracks)
+                    track, box = self._credit.settle(hand), box_of(hand, tracks)
                     gestures.append(
-                        Gesture(spotted.name, track, spotted.time_s, box, spotted.confidence)
+                        Gesture(
+                            spotted.name,
+                            track,
+                            spotted.time_s,
+                            box,
+                            spotted.confidence,
+                            hand.number,
+                        )
                     )
         return sorted(gestures, key=lambda gesture: gesture.time_s)
 

@@ -14,7 +14,7 @@ from sentinel.hands.pose import HandPose
 _STIR_LENGTHS = 0.12
 _AWAKE_S = 0.9
 _UNDONE_LENGTHS = 0.25
-_REPEAT_S = 2.5
+_REPEAT_S = 0.9
 
 
 @dataclass(frozen=True, slots=True)

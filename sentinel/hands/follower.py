@@ -1,5 +1,6 @@
 """Keeps every hand in one camera's picture: starts them, follows them, finds them again."""
 
+import itertools
 import math
 from collections import deque
 from collections.abc import Mapping, Sequence
@@ -27,6 +28,7 @@ _SURE_PRESENCE = 0.7
 _HANGING = math.radians(125)
 _SEEK_EVERY_S = 0.25
 _SEEK_FOR_S = 1.2
+_SAME_FOR_S = 1.0
 _REMEMBER_S = 2.0
 _REMEMBER_SIGNALLER_S = 6.0
 
@@ -37,6 +39,7 @@ class HandFollower:
         self._landmarks = landmarks
         self._admits = admits
         self._search = HandSearch()
+        self._numbers = itertools.count(1)
         self._recent: deque[Frame] = deque()
         self.hands: list[Hand] = []
         """Those being followed, and those lost so lately that they may return."""
@@ -104,7 +107,9 @@ class HandFollower:
         trail = Trail(self._landmarks, pose, _velocity_between(pose, earlier, velocity))
         trail.inherit(backwards)
         if hand is None:
-            self.hands.append(hand := Hand(trail))
+            self.hands.append(hand := Hand(next(self._numbers), trail))
+        elif pose.time_s - since_s > _SAME_FOR_S:
+            hand.has_returned, hand.evidence = True, {}
         trail.inherit(hand.trail)
         hand.trail = trail
         hand.extend([*reversed(earlier), pose])

@@ -1,7 +1,7 @@
 """One hand: whose it is, and what it has been doing."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from sentinel.events import TrackId
@@ -21,14 +21,17 @@ NOBODY = Owner(None)
 
 
 class Hand:
-    def __init__(self, trail: Trail) -> None:
+    def __init__(self, number: int, trail: Trail) -> None:
+        self.number = number
         self.trail = trail
         self.poses: deque[HandPose] = deque()
         """Oldest first."""
         self.owner = NOBODY
         self.evidence: dict[Owner, float] = {}
         self.track: TrackId | None = None
-        """Whom its gestures count for. It is set by the first, so that later ones add up."""
+        """Whom its gestures count for. `Credit` sets it."""
+        self.has_returned = False
+        """It has been out of sight since its last gesture, so it may be another hand."""
         self.sought_s = trail.last.time_s
         """When it was last looked for while lost."""
 
@@ -39,15 +42,9 @@ class Hand:
     @property
     def in_sight(self) -> bool:
         """One unreadable frame does not lose it."""
-        return self.trail.lost_for_s < 0.1
+        return self.trail.failures <= 1 and not self.trail.has_ended
 
     def extend(self, poses: Iterable[HandPose]) -> None:
         self.poses.extend(poses)
         while self.poses and self.poses[-1].time_s - self.poses[0].time_s > HISTORY_S:
             self.poses.popleft()
-
-    def settle(self, ids: Iterator[TrackId]) -> TrackId:
-        """Its owner's track from now on, or a track of its own if it has no owner in sight."""
-        if self.track is None:
-            self.track = next(ids) if self.owner.track is None else self.owner.track
-        return self.track

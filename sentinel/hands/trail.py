@@ -16,6 +16,7 @@ _STILL_STRIDE_S = 0.25
 _STRIDE_LENGTHS = 0.5
 _ALERT_S = 1.2
 _SHOWN_S = 2.5
+_MAX_GAP_S = 1.5
 _PATIENCE_S, _SHOWN_PATIENCE_S = 0.1, 0.6
 
 
@@ -33,7 +34,8 @@ class Trail:
         self._changed_s = math.inf
         self._shown_s = start.time_s if start.is_shown else math.inf
         self._readings = 1
-        self._failures = 0
+        self.failures = 0
+        """Frames in a row that could not be read."""
 
     @property
     def lost_for_s(self) -> float:
@@ -65,6 +67,8 @@ class Trail:
         poses: list[HandPose] = []
         passed: list[Frame] = []
         for frame in frames:
+            if not self.has_ended and abs(frame.time_s - self.last.time_s) > _MAX_GAP_S:
+                self.tried_s = frame.time_s
             if self.has_ended:
                 break
             passed.append(frame)
@@ -95,16 +99,16 @@ class Trail:
             if pose := self._read(frame):
                 poses.append(self._accept(pose))
             else:
-                self._failures += 1
+                self.failures += 1
         return poses
 
     def _read(self, frame: Frame) -> HandPose | None:
         palm = self.expected_at(frame.time_s)
         read = partial(self._reader.read, frame, length_px=self.length_px, angle=self._angle)
         # A hand that could not be read may have closed or opened, so the crops take turns.
-        closed = self.last.is_closed != bool(self._failures % 2)
+        closed = self.last.is_closed != bool(self.failures % 2)
         pose = read(palm, closed=closed)
-        if self.is_promising and self._worth(pose, palm) < _SURE_PRESENCE and not self._failures:
+        if self.is_promising and self._worth(pose, palm) < _SURE_PRESENCE and not self.failures:
             pose = max(pose, read(palm, closed=not closed), key=partial(self._worth, palm=palm))
         if self._worth(pose, palm) < _MIN_PRESENCE:
             return None
@@ -143,7 +147,7 @@ class Trail:
         if pose.is_shown:
             self._shown_s = pose.time_s
         self.last, self.tried_s = pose, pose.time_s
-        self._readings, self._failures = self._readings + 1, 0
+        self._readings, self.failures = self._readings + 1, 0
         return pose
 
 

@@ -5,8 +5,10 @@ from statistics import fmean
 from sentinel.config.recognition import Rule
 from sentinel.events import Alert, Gesture, TrackId
 
-_SAME_MOMENT_S = 0.25
-"""Two hands that fold together make one gesture."""
+_BOTH_HANDS_S = 0.7
+"""Two hands that fold within this of each other make one gesture."""
+_SAME_MOMENT_S = 0.2
+"""Two models may know the same gesture."""
 _LATENESS_S = 5.0
 """A gesture found by looking back arrives after later ones."""
 
@@ -22,7 +24,7 @@ class CounterGesture:
             return None
         self._forget(gesture.time_s - self.rule.window - _LATENESS_S)
         made = self._made.setdefault(gesture.track, [])
-        if any(abs(gesture.time_s - other.time_s) < _SAME_MOMENT_S for other in made):
+        if any(_are_one(gesture, other) for other in made):
             return None
         made.append(gesture)
         made.sort(key=lambda each: each.time_s)
@@ -53,3 +55,8 @@ class CounterGesture:
             if (recent := [gesture for gesture in made if gesture.time_s >= before_s])
         }
         self._met_s = {track: at for track, at in self._met_s.items() if track in self._made}
+
+
+def _are_one(first: Gesture, second: Gesture) -> bool:
+    within_s = _SAME_MOMENT_S if first.hand == second.hand else _BOTH_HANDS_S
+    return abs(first.time_s - second.time_s) < within_s

@@ -23,9 +23,13 @@ def test_a_movement_is_reported_even_if_it_has_been_undone():
     assert patch.width < 40
 
 
-def test_noise_and_a_change_of_exposure_are_not_motion():
+def test_noise_and_a_slight_change_of_exposure_are_not_motion():
     noise = np.random.default_rng(0).normal(0, 8, wall().shape)
-    assert motion_in(wall(), wall() + noise, wall(130)) == []
+    assert motion_in(wall(), wall() + noise, wall(104)) == []
+
+
+def test_lights_coming_on_change_the_whole_picture():
+    assert motion_in(wall(20), wall(130)) == [(0, 0, 1280, 720)]
 
 
 def test_a_change_of_resolution_starts_afresh():

@@ -18,3 +18,5 @@ def test_someone_tiny_in_a_4k_picture_is_found_by_their_motion_and_then_kept(sha
     search = PeopleSearch(perception().detector, admit_all)
     assert finds(search, 0, [box])
     assert finds(search, 10, [])
+    image[:] = 100
+    assert not finds(search, 20, [])

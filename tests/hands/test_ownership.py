@@ -16,7 +16,7 @@ def hand_at(x, y):
     rng = np.random.default_rng(0)
     joints = hand_joints(named_pose("open", rng)[None], HandShape.random(rng))[0]
     pose = HandPose(0, joints[:, :2] * (HAND_PX, -HAND_PX) + (x, y), 1)
-    return Hand(Trail(None, pose, np.zeros(2)))
+    return Hand(1, Trail(None, pose, np.zeros(2)))
 
 
 def person(x, left=None, right=None):
@@ -61,10 +61,3 @@ def test_one_misplaced_wrist_does_not_take_a_hand_from_its_owner():
     for right in [(130, 100), (130, 100), (150, 240)]:
         assign([hand], {1: person(200, left=(250, 240), right=right)})
     assert hand.owner == Owner(1, "right")
-
-
-def test_gestures_keep_counting_for_the_track_that_the_first_did():
-    hand, ids = hand_at(130, 100), iter([9, 10])
-    assert hand.settle(ids) == 9
-    assign([hand], {1: person(200, left=(250, 240), right=(130, 100))})
-    assert hand.settle(ids) == 9

@@ -9,8 +9,8 @@ from sentinel.geometry import Box
 from sentinel.rules.counter_gesture import CounterGesture
 
 
-def fold(time_s, track=1, name="signal_for_help"):
-    return Gesture(name, track, time_s, Box(0, 0, 10, 10), 0.9)
+def fold(time_s, track=1, name="signal_for_help", hand=1):
+    return Gesture(name, track, time_s, Box(0, 0, 10, 10), 0.9, hand)
 
 
 def alerts(gestures, **rule):
@@ -40,7 +40,11 @@ def test_other_gestures_do_not_count():
 
 
 def test_two_hands_folding_together_count_once():
-    assert alerts(map(fold, [1, 1.1, 3, 3.05])) == []
+    assert alerts([fold(1), fold(1.3, hand=2), fold(4), fold(4.5, hand=2)]) == []
+
+
+def test_quick_folds_of_one_hand_all_count():
+    assert alerts(map(fold, [1, 1.4, 1.8])) == [(1.8, False)]
 
 
 def test_someone_who_keeps_signalling_continues_one_alert():
