@@ -24,7 +24,10 @@ from sentinel.training.evaluation.clips import Verdict, judge, summary
 PLANS = {
     "joints": Plan("joints"),
     "heatmap": Plan("heatmap", epochs=12),
-    **{f"table2-{frames}": Plan("table2", frames, epochs=8) for frames in (16, 24, 32)},
+    # These three get about the same CPU time.
+    "table2-16": Plan("table2", 16, epochs=8),
+    "table2-24": Plan("table2", 24, epochs=5),
+    "table2-32": Plan("table2", 32, epochs=4),
     "table2-depth": Plan("table2", 16, depth=True, epochs=6),
 }
 

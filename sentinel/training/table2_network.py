@@ -47,6 +47,8 @@ class Table2Network(nn.Module):
         view = crops[:, :, top : top + VIEW_PX, left : left + VIEW_PX]
         # Time goes last: convolutions are vectorised along that axis.
         volume = view.permute(0, 2, 3, 1, 4).contiguous().to(torch.float32)
-        volume = volume - volume.mean(dim=(1, 2, 3), keepdim=True)
-        volume = volume / (volume.abs().mean(dim=(1, 2, 3, 4), keepdim=True) + 4)
+        # Colour goes frame by frame, or the black ones without a hand would set the contrast.
+        extent = (1, 2, 3) if crops.shape[-1] == 1 else (1, 2)
+        volume = volume - volume.mean(dim=extent, keepdim=True)
+        volume = volume / (volume.abs().mean(dim=(*extent, 4), keepdim=True) + 4)
         return self.head(self.hidden(self.convolutions(volume.permute(0, 4, 1, 2, 3))))

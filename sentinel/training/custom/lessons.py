@@ -21,7 +21,6 @@ from sentinel.training.data.hands import ClipHand
 from sentinel.training.fitting import Batch
 
 _EVERYDAY_HANDS = 400
-_MOMENTS_PER_STREAM = 4
 _BATCHES_MIXED = 4
 _TAKES_IN_MEMORY = 4096
 
@@ -41,6 +40,8 @@ class Lessons:
     ) -> None:
         self._kind = kind
         self._read = read
+        # Moments of one stream are alike. Where the network is the greater cost, fewer are drawn.
+        self._moments_per_stream = 1 if kind == "rgb" else 4
         self._take = lru_cache(_TAKES_IN_MEMORY)(self._find_take)
         self._clips: dict[int, list[Clip]] = defaultdict(list)
         timings, hand_counts = [], defaultdict(list)
@@ -53,7 +54,8 @@ class Lessons:
         self._two_handed = [label for label in self._labels if np.mean(hand_counts[label]) > 0.5]
         for label in self._two_handed:
             # A clip in which one of the hands was missed would teach a different gesture.
-            self._clips[label] = [it for it in self._clips[label] if self._take(it).hands[0].other]
+            whole = [clip for clip in self._clips[label] if self._take(clip).hands[0].other]
+            self._clips[label] = whole or self._clips[label]
         self.two_handed = [classes[label] for label in self._two_handed]
         self.ages_s: Floats = np.linspace(span_s(timings), 0, frames)
         # The simulator's hands have no pixels worth learning from.
@@ -63,7 +65,7 @@ class Lessons:
 
     def batches(self, size: int, rng: Generator) -> Iterator[Batch]:
         while True:
-            streams = _BATCHES_MIXED * size // _MOMENTS_PER_STREAM
+            streams = _BATCHES_MIXED * size // self._moments_per_stream
             drawn = [self._draw(rng) for _ in range(streams)]
             inputs = [np.concatenate(part) for part in zip(*(b.inputs for b in drawn), strict=True)]
             labels = np.concatenate([batch.labels for batch in drawn])
@@ -86,7 +88,7 @@ class Lessons:
         hands = [splicing.joined(parts) for parts in (stream.own, stream.other) if parts]
         hand, *others = (replace(h, times_s=h.times_s * tempo) for h in refilmed(hands, rng))
         labels = stream.labels(hand.times_s / tempo)
-        chosen = _moments(labels, rng)
+        chosen = _moments(labels, self._moments_per_stream, rng)
         other = others[0] if others else None
         inputs = INPUTS[self._kind](hand, other, hand.times_s[chosen], self.ages_s)
         return Batch(inputs, labels[chosen])
@@ -164,13 +166,13 @@ def _phantom(stream: Stream, rng: Generator) -> History:
     return splicing.moved(part, 0, 1, rng.normal(0, 0.4, 2))
 
 
-def _moments(labels: NDArray[np.int64], rng: Generator) -> NDArray[np.int64]:
+def _moments(labels: NDArray[np.int64], count: int, rng: Generator) -> NDArray[np.int64]:
     """Mostly those with a gesture in view, if there are any."""
     weights = np.full(len(labels), 1e-9)
     which, ended = labels.T
     for group, share in ((ended == 1, 0.3), (which != NOTHING, 0.42), (ended == NOTHING, 0.28)):
         weights[group] += share / max(group.sum(), 1)
-    return rng.choice(len(labels), _MOMENTS_PER_STREAM, p=weights / weights.sum())
+    return rng.choice(len(labels), count, p=weights / weights.sum())
 
 
 def _gap_s(rng: Generator) -> float:

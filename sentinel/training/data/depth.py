@@ -25,12 +25,13 @@ class DepthReader:
         """Of shape (frames, size, size, 1). 0 stays 0, for no reading, and nearer is brighter."""
         key = fingerprint(clip.identity(), "depth")
         arrays = cached(self._cache, key, lambda: {"crops": _shrink(_distances(clip))})
-        return cast(Image, arrays["crops"])
+        return arrays["crops"]
 
 
 def spread(crops: Image, frames: int, start: float = 0.0, end: float = 1.0) -> Image:
     """That many frames, evenly from one share of the clip to another."""
-    return crops[np.rint(np.linspace(start, end, frames) * (len(crops) - 1)).astype(int)]
+    rows = np.rint(np.linspace(start, end, frames) * (len(crops) - 1)).astype(int)
+    return cast(Image, crops[rows])
 
 
 def _distances(clip: Clip) -> Floats:

@@ -21,7 +21,7 @@ def split(clips: Sequence[Clip], held_out: Collection[str] = ()) -> tuple[list[C
     people = people_in(clips)
     for person in held_out:
         if person not in people:
-            known = f"Use one of {', '.join(people)}." if people else "This set names nobody."
+            known = f"Use one of {', '.join(people)}." if people else "These data name nobody."
             raise SentinelError(f'No clip is of the person "{person}". {known}')
     if not held_out and any(clip.published_test for clip in clips):
         tested = {clip for clip in clips if clip.published_test}

@@ -8,6 +8,7 @@ from sentinel.errors import SentinelError
 from sentinel.gestures.model import DEPTH, GestureModel
 from sentinel.inference.models import find_model
 from sentinel.perception import Perception
+from sentinel.training.data.clip import Clip
 from sentinel.training.data.layouts import list_clips, published_layout
 from sentinel.training.data.readers import Readers, with_progress
 from sentinel.training.data.splits import split
@@ -36,8 +37,9 @@ def evaluate(report: Report, roots: Sequence[Path], people: Collection[str], cac
     """Everything is listed before anything is measured, so that a bad label costs no waiting."""
     model = report.model
     clip_sets = [root for root in roots if _holds_clips(root, model)]
-    clips = [clip for root in clip_sets for clip in list_clips(root, depth=model.kind == DEPTH)]
-    if people or any(clip.published_test for clip in clips):
+    sets = [list_clips(root, depth=model.kind == DEPTH) for root in clip_sets]
+    clips = [clip for each in sets for clip in (each if people else _test_part(each))]
+    if people:
         _, clips = split(clips, people)
     footage = {
         path: labels
@@ -53,6 +55,10 @@ def evaluate(report: Report, roots: Sequence[Path], people: Collection[str], cac
         report.warnings += filter(None, [perception.notice])
         for path in with_progress(list(footage), "Analysing"):
             report.recordings.append(measure(path, footage[path], perception, report.rule))
+
+
+def _test_part(clips: list[Clip]) -> list[Clip]:
+    return [clip for clip in clips if clip.published_test] or clips
 
 
 def _holds_clips(root: Path, model: GestureModel) -> bool:
