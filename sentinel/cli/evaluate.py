@@ -35,9 +35,11 @@ def evaluate(
 ) -> None:
     """Measure a gesture model on labelled clips or footage, and write a report with plots."""
     from sentinel.config.loading import load_config
+    from sentinel.inference.runtime import expect_callers
     from sentinel.training.evaluation import run
 
-    check_writable(report_file, ".html")
+    check_writable(report_file, ".html", b"<title>Evaluation of ")
+    expect_callers(1)
     config = load_config(config_file)
     settings = config.recognition.model_copy(update={"models": (model,)} if model else {})
     report = run.start_report(settings, config.rules, gesture)
@@ -46,3 +48,5 @@ def evaluate(
     for caution in report.cautions():
         typer.echo(f"Warning: {caution}", err=True)
     typer.echo("\n".join([*report.findings(), f'Wrote "{report_file}".']))
+    if report.failures:
+        raise typer.Exit(1)

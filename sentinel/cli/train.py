@@ -45,19 +45,24 @@ def train(
 ) -> None:
     """Train a model for your own gestures. An interrupted run goes on when it is repeated."""
     from sentinel.config.loading import load_config
+    from sentinel.gestures.model import GestureModel
     from sentinel.inference.models import find_model
+    from sentinel.inference.runtime import expect_callers
     from sentinel.training.custom.plan import Plan
     from sentinel.training.data.layouts import list_clips
     from sentinel.training.data.readers import Readers
     from sentinel.training.data.splits import people_in, split
-    from sentinel.training.evaluation.clips import judge, summary
+    from sentinel.training.evaluation.clips import familiar_people, judge, summary
 
     _check_extra()
     if everyone and hold_out:
         raise SentinelError("--everyone leaves nobody to hold out. Use it or --hold-out.")
-    check_writable(output, ".onnx")
+    check_writable(output, ".onnx", b"sentinel_input")
+    expect_callers(1)
     settings = load_config(config_file).recognition
     plan = Plan(network, frames, depth, epochs, start and find_model(start), seed)
+    if plan.start and plan.start.resolve() == output.resolve():
+        raise SentinelError(f'"{output}" is the model to start from. Name another --output.')
     clips = list_clips(data, depth=depth)
     training, testing = (clips, []) if everyone else split(clips, hold_out or ())
     if untrained := {clip.label for clip in testing} - {"none", *(it.label for it in training)}:
@@ -75,6 +80,8 @@ def train(
     if testing:
         typer.echo(f"Tested on {', '.join(people_in(testing)) or 'the published test clips'}.")
         typer.echo(summary(judge(testing, output, readers, settings)))
+        if familiar := familiar_people(testing, GestureModel(output)):
+            typer.echo(f"Warning: {familiar}", err=True)
     else:
         typer.echo('Nobody was held out to test it. Run "sentinel evaluate" on other people.')
     if not depth:

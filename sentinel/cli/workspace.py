@@ -21,10 +21,17 @@ def work_folder(chosen: Path | None) -> Path:
     return folder
 
 
-def check_writable(path: Path, suffix: str) -> None:
+def check_writable(path: Path, suffix: str, mark: bytes) -> None:
+    """A file is replaced only if it is of the same kind, which `mark` in it shows."""
     if path.suffix != suffix or path.is_dir():
         raise SentinelError(f'Cannot write "{path}". Name a file that ends in {suffix}.')
     _prepare(path.parent)
+    try:
+        existing = path.read_bytes() if path.exists() else b""
+    except OSError as error:
+        raise SentinelError(f'Cannot replace "{path}": {error.strerror}. Name another.') from error
+    if existing and mark not in existing:
+        raise SentinelError(f'"{path}" exists, and Sentinel did not write it. Name another file.')
 
 
 def _prepare(folder: Path) -> None:

@@ -36,10 +36,10 @@ def put_video(path, count):
 
 
 def test_folders_give_the_class_and_names_the_person(tmp_path):
-    for name in ("wave/ana_b_1.mp4", "wave/._ana_1.mp4", "wave/notes.txt", "none/bo_2.mov"):
+    for name in ("wave/Ana_left_1.mp4", "wave/._ana_1.mp4", "wave/notes.txt", "none/bo_2.mov"):
         put(tmp_path / name)
     found = [(clip.label, clip.person) for clip in list_clips(tmp_path)]
-    assert found == [("none", "bo"), ("wave", "ana_b")]
+    assert found == [("none", "bo"), ("wave", "ana")]
 
 
 @pytest.mark.parametrize(

@@ -145,3 +145,15 @@ def test_depth_clips_train_a_model_that_cameras_refuse(tmp_path, run, brief):
 def test_too_little_to_learn_from_is_refused(tmp_path, readers, clips_of, label, people, message):
     with pytest.raises(SentinelError, match=message):
         recipe.train(clips_of(label, people=range(people)), Plan(), readers, tmp_path, tmp_path)
+
+
+def test_a_fine_tuned_model_remembers_whom_its_start_learnt_from(
+    tmp_path, readers, clips_of, brief, run
+):
+    first, second = tmp_path / "first.onnx", tmp_path / "second.onnx"
+    recipe.train(clips_of("two"), Plan(epochs=1), readers, first, tmp_path)
+    later = clips_of("two", people=range(3, 6))
+    recipe.train(later, Plan(epochs=1, start=first), readers, second, tmp_path)
+    assert GestureModel(second).trained_on == list("012345")
+    with pytest.raises(SentinelError, match="the model to start from"):
+        run("train", tmp_path, "--from", first, "--output", first)

@@ -72,10 +72,43 @@ def test_labels_give_each_persons_folds(tmp_path):
 
 @pytest.mark.parametrize(
     ("row", "message"),
-    [("a.mp4,one,", "line 2"), ("a.mp4,1,nan", "line 2"), ("b.mp4,0,", "not there")],
+    [
+        ("a.mp4,one,", 'line 2, has "one" under alerts'),
+        ("a.mp4,1.5,", "a whole number"),
+        ("a.mp4,1,nan", '"nan" under fold_times'),
+        ('a.mp4,1,"2,0 3,6"', '"2,0" under fold_times'),
+        ("a.mp4,1,2.0,3.6,5.2", "under no column"),
+        ("a.mp4,1,2.0\na.mp4,1,3.6", "line 3, .* again"),
+        ("b.mp4,0,", "not there"),
+    ],
 )
 def test_a_bad_label_is_pointed_out(tmp_path, row, message):
     (tmp_path / "a.mp4").touch()
     (tmp_path / "labels.csv").write_text(f"file,alerts,fold_times\n{row}\n")
     with pytest.raises(SentinelError, match=message):
         read_labels(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'File;Alerts;Hand px;Fold times\r\na.mp4;1;48;"1 2;4"\r\n;;;\r\n',
+        "file\talerts\tHAND_PX\tfold_times\na.mp4\t1.0\t48\t1 2;4\n",
+        "\ufefffile, alerts, hand_px , fold_times,\n  \na.mp4 , 1, 48, 1 2;4,\n",
+    ],
+)
+def test_labels_are_read_as_spreadsheets_save_them(tmp_path, text):
+    (tmp_path / "a.mp4").touch()
+    (tmp_path / "labels.csv").write_bytes(text.encode())
+    assert read_labels(tmp_path) == {tmp_path / "a.mp4": Labels(1, ((1, 2), (4,)), 48)}
+
+
+@pytest.mark.parametrize("text", ["", "Site survey\nfile,alerts,fold_times\n"])
+def test_labels_must_start_with_their_columns(tmp_path, text):
+    (tmp_path / "labels.csv").write_text(text)
+    with pytest.raises(SentinelError, match='no column "file"'):
+        read_labels(tmp_path)
+
+
+def test_a_late_decision_is_delayed_until_it_is_made():
+    assert score_gestures([2.1], THREE_FOLDS, [3.2]).delays_s == pytest.approx((1.2,))

@@ -60,6 +60,7 @@ def train(clips: Sequence[Clip], plan: Plan, readers: Readers, output: Path, wor
         logger.info("Going on from where the same run was interrupted.")
     batches = partial(lessons.batches, design.batch_size)
     fit(network, batches, schedule, checkpoint, cross_entropy if plan.depth else gesture_loss)
+    trained_on = {*people_in(clips), *(GestureModel(start).trained_on if start else ())}
     export(
         network,
         next(batches(np.random.default_rng(0))).inputs,
@@ -67,7 +68,7 @@ def train(clips: Sequence[Clip], plan: Plan, readers: Readers, output: Path, wor
         kind=plan.kind,
         classes=classes,
         ages_s=lessons.ages_s,
-        notes={"two_handed": lessons.two_handed, "trained_on": people_in(clips)},
+        notes={"two_handed": lessons.two_handed, "trained_on": sorted(trained_on)},
         keep_weights=True,
     )
     checkpoint.unlink()

@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from sentinel.errors import SentinelError
+
 Arrays = Mapping[str, NDArray[Any]]
 
 
@@ -21,9 +23,14 @@ def cached(folder: Path, key: str, make: Callable[[], Arrays]) -> Arrays:
     path = folder / "readings" / key[:2] / f"{key}.npz"
     if not path.exists():
         arrays = make()
-        path.parent.mkdir(parents=True, exist_ok=True)
         partial = path.with_suffix(".partial.npz")
-        np.savez(partial, allow_pickle=False, **arrays)
-        partial.replace(path)
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            np.savez(partial, allow_pickle=False, **arrays)
+            partial.replace(path)
+        except OSError as error:
+            raise SentinelError(
+                f'Cannot write in "{folder}": {error.strerror}. Make room, or use --work.'
+            ) from error
     with np.load(path) as archive:
         return dict(archive)

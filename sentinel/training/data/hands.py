@@ -1,6 +1,7 @@
 """Reads the hands in clips with the pipeline itself, so that training sees what cameras will."""
 
 import itertools
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -20,6 +21,8 @@ from sentinel.training.data.clip import Clip
 from sentinel.training.witness import Witness
 
 _CLIPS_IN_MEMORY = 4096
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +54,10 @@ class HandReader:
         landmarks = LandmarkReader(find_model("hand_landmark_lite.tflite"), self._crop_px)
         # The model that config.yaml names may be the one that is about to be trained.
         settings = Recognition(detector=self.detector)
-        return replace(Perception.load(settings), landmarks=landmarks)
+        perception = Perception.load(settings)
+        if perception.notice:
+            logger.warning(perception.notice)
+        return replace(perception, landmarks=landmarks)
 
     def _follow(self, clip: Clip) -> Arrays:
         witness = Witness()

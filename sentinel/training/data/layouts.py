@@ -1,5 +1,6 @@
 """Lists the clips of a data set: a folder for each class, or one of the paper's three sets."""
 
+import logging
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -13,6 +14,8 @@ _JESTER_RATE = 12
 _JESTER_NOTHING = {"no_gesture", "doing_other_things"}
 _EGO_TEST_SUBJECTS = {2, 9, 11, 14, 18, 19, 28, 31, 41, 47}
 _EGO_MIN_PAUSE_FRAMES = 20
+
+logger = logging.getLogger(__name__)
 
 
 def list_clips(root: Path, *, depth: bool = False) -> list[Clip]:
@@ -44,9 +47,12 @@ def _class_folders(root: Path, depth: bool) -> Iterator[Clip]:
                 f'A rule could not name the class "{folder.name}". Rename its folder with only '
                 f'a-z, digits and underscores, such as "{class_name(folder.name) or "wave"}".'
             )
+        if not paths:
+            logger.warning('"%s" has no clips in it, so it is not a class.', folder)
         for path in paths:
-            person = path.stem.rpartition("_")[0]
-            if not person:
+            # Two people taken for one do no harm. One taken for two may be trained and tested on.
+            person, _, take = path.stem.lower().partition("_")
+            if not person or not take:
                 raise SentinelError(
                     f'"{path}" does not say who is in it. Name it by person and take, such as '
                     f'"ana_1{path.suffix}", so that nobody is both trained and tested on.'

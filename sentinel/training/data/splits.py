@@ -18,7 +18,7 @@ def split(clips: Sequence[Clip], held_out: Collection[str] = ()) -> tuple[list[C
 
     With nobody named, it is the set's published split, or else one person in five.
     """
-    people = people_in(clips)
+    people, held_out = people_in(clips), [person.lower() for person in held_out]
     for person in held_out:
         if person not in people:
             known = f"Use one of {', '.join(people)}." if people else "These data name nobody."

@@ -22,6 +22,7 @@ from sentinel.training.data.clip import Clip
 from sentinel.training.data.depth import spread
 from sentinel.training.data.hands import ClipHand
 from sentinel.training.data.readers import Readers, with_progress
+from sentinel.training.data.splits import people_in
 
 _ANSWERS = 6
 _REST_S = np.arange(1, 8) / 15
@@ -32,7 +33,7 @@ _REST_S = np.arange(1, 8) / 15
 class Verdict:
     clip: Clip
     chosen: str
-    """The likeliest gesture. It is none if no hand is found, or a none clip reports nothing."""
+    """The likeliest gesture. It is none if no hand is found. See also `judge`."""
     reported: tuple[str, ...] | None
     """What a camera would have reported. None for depth, which cameras do not give."""
 
@@ -48,6 +49,7 @@ class Verdict:
 def judge(
     clips: Sequence[Clip], path: Path, readers: Readers, settings: Recognition
 ) -> list[Verdict]:
+    """Where none is among the choices, it is chosen for any clip that reports nothing."""
     model = GestureModel(path)
     if unknown := sorted({clip.label for clip in clips} - set(model.classes)):
         raise SentinelError(
@@ -58,7 +60,18 @@ def judge(
     if model.kind == DEPTH:
         return [_judge_depth(clip, model, readers) for clip in listed]
     spotter = partial(Spotter, NetworkRecogniser(path), settings)
-    return [_judge_hands(clip, readers.hands.read(clip), model, spotter) for clip in listed]
+    # With a single gesture and no other choice, every clip would be right.
+    may_be_none = len(model.classes) == 2 or any(clip.label == NO_GESTURE for clip in clips)
+    return [
+        _judge_hands(clip, readers.hands.read(clip), model, spotter, may_be_none) for clip in listed
+    ]
+
+
+def familiar_people(clips: Sequence[Clip], model: GestureModel) -> str | None:
+    """A warning, if the model has learnt from anyone in `clips`."""
+    if known := ", ".join(sorted(set(people_in(clips)) & set(model.trained_on))):
+        return f"The model was trained on clips of {known}, so these figures flatter it."
+    return None
 
 
 def confusion(verdicts: Sequence[Verdict]) -> tuple[list[str], NDArray[np.int64]]:
@@ -87,7 +100,11 @@ def _judge_depth(clip: Clip, model: GestureModel, readers: Readers) -> Verdict:
 
 
 def _judge_hands(
-    clip: Clip, hands: Sequence[ClipHand], model: GestureModel, spotter: Callable[[], Spotter]
+    clip: Clip,
+    hands: Sequence[ClipHand],
+    model: GestureModel,
+    spotter: Callable[[], Spotter],
+    may_be_none: bool,
 ) -> Verdict:
     reported = tuple(
         spotted.name
@@ -96,7 +113,7 @@ def _judge_hands(
             _poses(hand.own), _poses(hand.other) if hand.other else (), math.inf
         )
     )
-    if not hands or (clip.label == NO_GESTURE and not reported):
+    if not hands or (may_be_none and not reported):
         return Verdict(clip, NO_GESTURE, reported)
     return Verdict(clip, _likeliest_gesture(find_take(hands), model), reported)
 

@@ -1,22 +1,24 @@
 """Measures the whole pipeline on recordings."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sentinel.config.recognition import Rule
 from sentinel.errors import SentinelError
 from sentinel.events import Event
-from sentinel.gestures.spotter import Spotter
+from sentinel.gestures.spotter import Spotted, Spotter
+from sentinel.hands.hand import HISTORY_S
 from sentinel.perception import Perception
-from sentinel.pipeline import Pipeline
+from sentinel.pipeline import MIN_STEP_S, Pipeline
 from sentinel.training.evaluation.labels import LABELS_FILE, Labels, read_labels
-from sentinel.training.evaluation.scoring import Score, Tally, score, score_gestures
-from sentinel.training.witness import Witness
+from sentinel.training.evaluation.scoring import EARLY_S, Score, Tally, score, score_gestures
+from sentinel.training.witness import SeenHand, Witness
 from sentinel.video.files import VideoFile, video_files
 
 T_EARLY = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
+_POSES_IN_HISTORY = math.ceil(HISTORY_S / MIN_STEP_S)
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,23 +28,26 @@ class Recording:
     duration_s: float
     score: Score
     by_t_early: dict[float, Tally]
-    """The gestures, had they been decided with each of `T_EARLY`."""
+    """The gestures, had they been decided with each of `T_EARLY` and the value in use."""
 
 
 def list_footage(root: Path) -> dict[Path, Labels]:
-    """A video in a folder without a labels.csv counts as having no signal in it."""
+    """A video that no labels.csv covers counts as having no signal in it."""
+    if not root.exists():
+        raise SentinelError(f'"{root}" is not there. Check the path.')
     videos = video_files([root])
     if not videos:
         raise SentinelError(f'"{root}" has no videos in it. Name a folder of footage or of clips.')
-    folders = {video.parent for video in videos if (video.parent / LABELS_FILE).exists()}
-    known = {video: labels for folder in folders for video, labels in read_labels(folder).items()}
+    folders = {table.parent for table in root.rglob(LABELS_FILE)}
+    folders |= {video.parent for video in videos if (video.parent / LABELS_FILE).exists()}
+    known = {video: it for folder in sorted(folders) for video, it in read_labels(folder).items()}
     for video in videos:
         if video.parent in folders and video not in known:
             raise SentinelError(
                 f'"{video}" is missing from the {LABELS_FILE} beside it. '
                 f'If nobody signals in it, add the row "{video.name},0".'
             )
-    return {video: known.get(video, Labels()) for video in videos}
+    return {video: known.get(video, Labels(is_assumed=True)) for video in videos}
 
 
 def measure(path: Path, labels: Labels, perception: Perception, rule: Rule) -> Recording:
@@ -58,16 +63,24 @@ def measure(path: Path, labels: Labels, perception: Perception, rule: Rule) -> R
 
     def replay(t_early: float) -> Tally:
         settings = perception.settings.model_copy(update={"t_early": t_early})
-        times_s = [
-            spotted.time_s
+        decisions = [
+            (spotted.time_s, decided_s)
             for hand in witness.hands
-            for spotted in Spotter(witness, settings).read(hand.poses, hand.other, math.inf)
+            for spotted, decided_s in _decisions(hand, Spotter(witness, settings))
             if spotted.name == rule.gesture
         ]
-        return score_gestures(times_s, labels)
+        return score_gestures([it[0] for it in decisions], labels, [it[1] for it in decisions])
 
-    by_t_early = {t_early: replay(t_early) for t_early in T_EARLY}
-    return Recording(path, labels, duration_s, score(events, labels, rule), by_t_early)
+    tallies = {t: replay(t) for t in sorted({*T_EARLY, perception.settings.t_early})}
+    return Recording(path, labels, duration_s, score(events, labels, rule), tallies)
+
+
+def _decisions(hand: SeenHand, spotter: Spotter) -> Iterator[tuple[Spotted, float]]:
+    """Each gesture, with the time of the pose at which it was decided."""
+    for count, pose in enumerate(hand.poses, 1):
+        recent = hand.poses[max(count - _POSES_IN_HISTORY, 0) : count]
+        now_s = math.inf if count == len(hand.poses) else pose.time_s
+        yield from ((spotted, pose.time_s) for spotted in spotter.read(recent, hand.other, now_s))
 
 
 def total(recordings: Sequence[Recording]) -> Score:
@@ -87,4 +100,22 @@ def by_hand_size(recordings: Sequence[Recording]) -> dict[float, Score]:
 
 
 def by_t_early(recordings: Sequence[Recording]) -> dict[float, Tally]:
-    return {t: sum((each.by_t_early[t] for each in recordings), Tally()) for t in T_EARLY}
+    tallies = [each.by_t_early for each in recordings]
+    return {t_early: sum((each[t_early] for each in tallies), Tally()) for t_early in tallies[0]}
+
+
+def doubts(recordings: Sequence[Recording]) -> Iterator[str]:
+    """What in the labels makes the figures less than they seem."""
+    if unlabelled := sum(each.labels.is_assumed for each in recordings):
+        yield (
+            f"No {LABELS_FILE} covers {unlabelled} of {len(recordings)} videos, "
+            "so everything found in them counts as false."
+        )
+    for each in recordings:
+        if each.labels.alerts and not each.labels.folds_s:
+            yield (
+                f'"{each.path}" has alerts but no fold_times, so an alert at any time counts as '
+                "true, and every gesture as false."
+            )
+        if any(person[-1] > each.duration_s + EARLY_S for person in each.labels.folds_s):
+            yield f'"{each.path}" ends before some of its fold_times. Give them in seconds.'

@@ -67,6 +67,7 @@ def delay_plot(by_t_early: Mapping[float, Tally], in_use: float) -> str:
     axes.fill_between(list(found), low, high, color=_BLUE, alpha=0.15, label="Middle 80%")
     axes.plot(list(found), median, "o-", color=_BLUE, label="Median")
     axes.axvline(in_use, color=_ORANGE, linestyle="--", label="In use")
+    axes.axhline(0, color="grey", linewidth=0.5)
     axes.set(xlabel="t_early", ylabel="Delay (s)")
     figure.legend(loc="outside upper right", ncols=3, frameon=False)
     return _address(figure)

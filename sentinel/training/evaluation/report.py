@@ -1,15 +1,16 @@
 """Gathers an evaluation's results, and writes them as one HTML file that needs no other."""
 
 from dataclasses import dataclass, field
+from os.path import commonpath
 from pathlib import Path
 from statistics import median
 
+import numpy as np
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from sentinel.config.recognition import Recognition, Rule
 from sentinel.gestures.model import GestureModel
 from sentinel.paths import shipped
-from sentinel.training.data.splits import people_in
 from sentinel.training.evaluation import clips, footage, plots
 from sentinel.training.evaluation.scoring import EARLY_S, LATE_S, Rate, hourly_rate
 
@@ -22,6 +23,8 @@ class Report:
     verdicts: list[clips.Verdict] = field(default_factory=list)
     recordings: list[footage.Recording] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+    """Why each video that is missing from the figures could not be read."""
 
     def findings(self) -> list[str]:
         """The results in a few sentences."""
@@ -35,18 +38,18 @@ class Report:
                 )
             sentences.append(
                 f"False alerts in {self._duration_s() / 60:.1f} min: {score.alerts.false}. That is "
-                f"{rate.per_hour:.1f} an hour (95% interval {rate.low:.1f} to {rate.high:.1f})."
+                f"{_rounded(rate.per_hour)} an hour "
+                f"(95% interval {_rounded(rate.low)} to {_rounded(rate.high)})."
             )
         return sentences
 
     def cautions(self) -> list[str]:
-        known = set(people_in([each.clip for each in self.verdicts])) & set(self.model.trained_on)
-        if not known:
-            return self.warnings
+        familiar = clips.familiar_people([each.clip for each in self.verdicts], self.model)
         return [
+            *(f"Left out of the figures: {failure}" for failure in self.failures),
             *self.warnings,
-            f"The model was trained on clips of {', '.join(sorted(known))}, so these figures "
-            "flatter it. Choose other people with --person.",
+            *([f"{familiar} Choose other people with --person."] if familiar else []),
+            *footage.doubts(self.recordings),
         ]
 
     def write(self, path: Path) -> None:
@@ -57,6 +60,7 @@ class Report:
             matrix=plots.confusion_plot(*clips.confusion(self.verdicts)) if self.verdicts else None,
             footage=self._footage() if self.recordings else None,
             median=median,
+            rounded=_rounded,
         )
         path.write_text(page, encoding="utf-8", errors="replace")
 
@@ -65,6 +69,7 @@ class Report:
         by_t_early = footage.by_t_early(self.recordings)
         has_delays = any(tally.delays_s for tally in by_t_early.values())
         return {
+            "folder": Path(commonpath(each.path.absolute().parent for each in self.recordings)),
             "tolerance_s": (EARLY_S, LATE_S),
             "rates": self._rates(),
             "by_t_early": by_t_early,
@@ -82,3 +87,8 @@ class Report:
             "False alerts": hourly_rate(score.alerts.false, self._duration_s()),
             "False gestures": hourly_rate(score.gestures.false, self._duration_s()),
         }
+
+
+def _rounded(rate: float) -> str:
+    """To three significant figures, since one false alert a day is 0.0417 an hour."""
+    return np.format_float_positional(rate, precision=3, fractional=False, trim="-")

@@ -14,7 +14,7 @@ from sentinel.training.data.readers import Readers, with_progress
 from sentinel.training.data.splits import split
 from sentinel.training.evaluation.clips import judge
 from sentinel.training.evaluation.footage import list_footage, measure
-from sentinel.training.evaluation.labels import LABELS_FILE
+from sentinel.training.evaluation.labels import LABELS_FILE, Labels
 from sentinel.training.evaluation.report import Report
 
 
@@ -41,8 +41,9 @@ def evaluate(report: Report, roots: Sequence[Path], people: Collection[str], cac
     clips = [clip for each in sets for clip in (each if people else _test_part(each))]
     if people:
         _, clips = split(clips, people)
+    # Footage that is named twice must not count as twice the time.
     footage = {
-        path: labels
+        path.resolve(): (path, labels)
         for root in roots
         if root not in clip_sets
         for path, labels in list_footage(root).items()
@@ -51,10 +52,20 @@ def evaluate(report: Report, roots: Sequence[Path], people: Collection[str], cac
         readers = Readers.open(report.settings, cache, crops=model.kind == "rgb")
         report.verdicts = judge(clips, model.path, readers, report.settings)
     if footage:
-        perception = Perception.load(report.settings)
-        report.warnings += filter(None, [perception.notice])
-        for path in with_progress(list(footage), "Analysing"):
-            report.recordings.append(measure(path, footage[path], perception, report.rule))
+        _measure_all(report, list(footage.values()))
+
+
+def _measure_all(report: Report, footage: Sequence[tuple[Path, Labels]]) -> None:
+    """One damaged video does not cost the hours spent on the others."""
+    perception = Perception.load(report.settings)
+    report.warnings += filter(None, [perception.notice])
+    for path, labels in with_progress(footage, "Analysing"):
+        try:
+            report.recordings.append(measure(path, labels, perception, report.rule))
+        except SentinelError as error:
+            report.failures.append(str(error))
+    if not report.recordings and not report.verdicts:
+        raise SentinelError("\n".join(report.failures))
 
 
 def _test_part(clips: list[Clip]) -> list[Clip]:

@@ -67,9 +67,13 @@ def score(events: Iterable[Event], labels: Labels, rule: Rule) -> Score:
     return Score(score_gestures(gestures_s, labels), score_alerts(alerts_s, labels, rule.count))
 
 
-def score_gestures(times_s: Sequence[float], labels: Labels) -> Tally:
+def score_gestures(
+    times_s: Sequence[float], labels: Labels, decided_s: Sequence[float] | None = None
+) -> Tally:
+    """Delays run to `decided_s` if it is given: a late decision bears an earlier frame's time."""
     folds = [(fold_s,) for person in labels.folds_s for fold_s in person]
-    delays_s = _match(times_s, folds)
+    waits_s = np.subtract(decided_s or times_s, times_s).tolist()
+    delays_s = tuple(gap_s + waits_s[event] for event, gap_s in _match(times_s, folds).items())
     return Tally(len(folds), len(delays_s), len(times_s) - len(delays_s), delays_s)
 
 
@@ -80,7 +84,7 @@ def score_alerts(times_s: Sequence[float], labels: Labels, count: int) -> Tally:
         return Tally(labels.alerts, found, len(times_s) - found)
     people = [person[count - 1 :] for person in labels.folds_s if len(person) >= count]
     runs_each = math.ceil(labels.alerts / max(len(people), 1))
-    delays_s = _match(times_s, people * runs_each)[: labels.alerts]
+    delays_s = tuple(_match(times_s, people * runs_each).values())[: labels.alerts]
     return Tally(labels.alerts, len(delays_s), len(times_s) - len(delays_s), delays_s)
 
 
@@ -91,12 +95,12 @@ def hourly_rate(count: int, duration_s: float, confidence: float = 0.95) -> Rate
     return Rate(count / hours, low / hours, float(gammaincinv(count + 1, 1 - tail)) / hours)
 
 
-def _match(times_s: Sequence[float], targets: Sequence[Sequence[float]]) -> tuple[float, ...]:
-    """The delays of as many one-to-one pairs as possible. Any of a target's times will do."""
+def _match(times_s: Sequence[float], targets: Sequence[Sequence[float]]) -> dict[int, float]:
+    """By event, the delays of as many one-to-one pairs as can be. Any time of a target will do."""
     delays = np.full((len(times_s), len(targets)), np.inf)
     for row, column in np.ndindex(delays.shape):
         gaps = (times_s[row] - due_s for due_s in targets[column])
         near = (gap for gap in gaps if -EARLY_S <= gap <= LATE_S)
         delays[row, column] = min(near, key=abs, default=np.inf)
-    paired = delays[linear_sum_assignment(np.minimum(np.abs(delays), 1e6))]
-    return tuple(paired[np.isfinite(paired)].tolist())
+    pairs = zip(*linear_sum_assignment(np.minimum(np.abs(delays), 1e6)), strict=True)
+    return {int(pair[0]): float(delays[pair]) for pair in pairs if np.isfinite(delays[pair])}
