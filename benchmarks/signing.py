@@ -25,10 +25,10 @@ def main(path: Path, validation: bool = False) -> None:
     settings, step = Recognition(), math.ceil(MIN_STEP_S * signing.FRAME_RATE)
     (recogniser,) = Perception.load(settings).recognisers
     gestures = []
-    for hand in signing.follow_hands(frames):
+    for number, hand in enumerate(signing.follow_hands(frames)):
         poses = [HandPose(*at, 1.0) for at in zip(hand.times_s, hand.points, strict=True)][::step]
         gestures += [
-            Gesture(made.name, 1, made.time_s, Box(0, 0, 0, 0), made.confidence)
+            Gesture(made.name, 1, made.time_s, Box(0, 0, 0, 0), made.confidence, number)
             for made in Spotter(recogniser, settings).read(poses, (), math.inf)
         ]
     rule = CounterGesture(Rule())

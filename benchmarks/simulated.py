@@ -2,11 +2,14 @@
 
 python benchmarks/simulated.py signals       # recall and wrong people, by condition and hand size
 python benchmarks/simulated.py look-alikes   # false alerts in two hours of near misses
+
+The videos are kept in runs/scenes. Delete them after changing the simulator.
 """
 
 import functools
 import json
 from collections import defaultdict
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -15,15 +18,17 @@ import numpy as np
 import typer
 
 from sentinel.config.recognition import Recognition, Rule
-from sentinel.events import Alert, Gesture
+from sentinel.events import Alert, Event, Gesture
 from sentinel.geometry import Box
+from sentinel.inference.runtime import expect_callers
 from sentinel.perception import Perception
+from sentinel.pipeline import Pipeline
 from sentinel.simulation.conditions import CONDITIONS
 from sentinel.simulation.recording import write_video
 from sentinel.simulation.scene import Scene
 from sentinel.simulation.scenes import look_alikes as look_alike_scene
 from sentinel.training.evaluation.scoring import hourly_rate
-from sentinel.workers.batch import findings
+from sentinel.video.files import VideoFile
 
 # Training uses seeds below 5000, and tuning those from 5000. These are for reporting only.
 EXAM_SEED = 9000
@@ -45,6 +50,7 @@ class Outcome:
 
 @functools.cache
 def perception() -> Perception:
+    expect_callers(1)
     return Perception.load(Recognition())
 
 
@@ -68,19 +74,37 @@ def is_on_signaller(scene: Scene, gesture: Gesture) -> bool:
     return overlap > 0 and actor == signal.actor
 
 
+def replay(video: Path) -> Iterator[tuple[float, Event]]:
+    """Each event with the time of the frame at which it was reported."""
+    pipeline = Pipeline(perception(), [Rule()])
+    with VideoFile(video) as frames:
+        for frame in frames:
+            yield from ((frame.time_s, event) for event in pipeline.step(frame))
+    yield from ((frame.time_s, event) for event in pipeline.finish())
+
+
 def sit(folder: Path, condition: str, seed: int, hand_px: int) -> Outcome:
     scene = CONDITIONS[condition](seed, hand_px)
+    third = scene.signals[0].folds[2]
     video = filmed(scene, folder / f"{condition}-{seed}-{hand_px}.mp4")
-    events = findings(video, perception(), [Rule()], lambda _: None)
-    alerts = [event.gesture for event in events if isinstance(event, Alert)]
-    right = [gesture for gesture in alerts if is_on_signaller(scene, gesture)]
-    delay_s = right[0].time_s - scene.signals[0].folds[2].closed_s if right else None
-    return Outcome(condition, seed, hand_px, bool(right), len(alerts) - len(right), delay_s)
+    alerts = [(at_s, event) for at_s, event in replay(video) if isinstance(event, Alert)]
+    right_s = [at_s for at_s, alert in alerts if is_on_signaller(scene, alert.gesture)]
+    delay_s = next((at_s - third.closed_s for at_s in right_s if at_s >= third.start_s), None)
+    return Outcome(
+        condition, seed, hand_px, delay_s is not None, len(alerts) - len(right_s), delay_s
+    )
+
+
+def look_alike_video(folder: Path, seed: int) -> Path:
+    """Filmed with the camera of each condition in turn."""
+    sensor = list(CONDITIONS.values())[seed % len(CONDITIONS)](seed, 48).sensor
+    scene = look_alike_scene(seed, LOOK_ALIKE_S, people=1, sensor=sensor)
+    return filmed(scene, folder / f"look-alike-{seed}.mp4")
 
 
 def watch(folder: Path, seed: int) -> tuple[int, int]:
-    video = filmed(look_alike_scene(seed, LOOK_ALIKE_S, people=1), folder / f"alike-{seed}.mp4")
-    events = list(findings(video, perception(), [Rule()], lambda _: None))
+    events = [event for _, event in replay(look_alike_video(folder, seed))]
+    events = [event for event in events if not (isinstance(event, Alert) and event.continued)]
     alerts = sum(isinstance(event, Alert) for event in events)
     print(
         json.dumps({"seed": seed, "gestures": len(events) - alerts, "alerts": alerts}), flush=True
@@ -113,7 +137,7 @@ def signals(
         alerted, wrong = sum(o.alerted for o in group), sum(o.wrong_person for o in group)
         print(f"| {name} | {alerted} of {len(group)} | {wrong} |")
     delays_s = [outcome.delay_s for outcome in groups[2, "all"] if outcome.alerted]
-    print("Seconds from the third fold, median and worst:", np.percentile(delays_s, [50, 100]))
+    print("Seconds from the third fold (50%, 95%, worst):", np.percentile(delays_s, [50, 95, 100]))
 
 
 @app.command()

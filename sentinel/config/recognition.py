@@ -23,5 +23,5 @@ class Recognition(Section):
     """Gesture models, by name or path."""
     t_early: float = Field(default=0.6, gt=0, le=1)
     """The lead over the second class that decides a gesture before it ends."""
-    t_late: float = Field(default=0.6, gt=0, le=1)
+    t_late: float = Field(default=0.45, gt=0, le=1)
     """The mean probability that decides a gesture at its end."""

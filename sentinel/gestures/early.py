@@ -38,11 +38,11 @@ class EarlyDetector:
         self._mean, self._time_s = self._mean + weight * (probabilities - self._mean), time_s
         if self._mean[0] >= _RESTING:
             return self._conclude()
-        second, best = np.argsort(self._mean)[-2:].tolist()
-        if self._decided or best == 0:
+        if self._decided:
             return None
+        best = 1 + int(np.argmax(self._mean[1:]))
         decision = Decision(best, time_s, float(max(self._mean[best], probabilities[best])))
-        if self._mean[best] - self._mean[second] >= self._t_early:
+        if self._mean[best] - np.delete(self._mean, best).max() >= self._t_early:
             self._best, self._decided = None, True
             return decision
         if self._mean[best] >= (self._best.confidence if self._best else self._t_late):

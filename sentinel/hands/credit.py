@@ -6,6 +6,9 @@ from sentinel.events import TrackId
 from sentinel.hands.hand import Hand
 from sentinel.tracking.track import Track
 
+_MISSES = 2
+"""Someone missed by no more searches than this is still there, and keeps their count."""
+
 
 class Credit:
     """A hand's first gesture fixes the track that it counts for, so that later ones add up."""
@@ -17,6 +20,7 @@ class Credit:
     def update(self, hands: Sequence[Hand], tracks: Sequence[Track]) -> None:
         self._counts_as = {track.id: self.counts_as(track.id) for track in tracks}
         in_sight = {self._counts_as[track.id] for track in tracks if track.misses == 0}
+        nearby = {self._counts_as[track.id] for track in tracks if track.misses <= _MISSES}
         for hand in hands:
             owners = self._counts_as.get(hand.owner.track)
             if hand.track is None or owners in (None, hand.track):
@@ -24,7 +28,7 @@ class Credit:
             if hand.track in in_sight:
                 # Someone else's hand has taken a lost one's place. An unbroken trail is trusted.
                 hand.track = None if hand.has_returned else hand.track
-            elif all(other.track != owners for other in hands):
+            elif hand.track not in nearby and all(other.track != owners for other in hands):
                 # Its owner has come into sight, or has a new number.
                 self._counts_as[hand.owner.track] = hand.track
 

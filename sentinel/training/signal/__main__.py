@@ -15,7 +15,7 @@ def main(
     work: Annotated[Path, typer.Option(help="For the checkpoint and the readings.")] = Path(
         "runs/signal"
     ),
-    epochs: int = 30,
+    epochs: int = 24,
     seed: int = 0,
 ) -> None:
     train_signal(hands, output, work, Schedule(epochs, steps_per_epoch=200, seed=seed))

@@ -40,13 +40,23 @@ Kept = TypeVar("Kept")
 
 def train_signal(hands: Path, output: Path, work: Path, schedule: Schedule) -> None:
     """`hands` holds the real training data. `work` keeps what an interrupted run can reuse."""
+    work = work / f"seed-{schedule.seed}"
     sources = gather(hands, work, schedule.seed)
     torch.manual_seed(schedule.seed)
     network = HeatmapNetwork(classes=2)
     fit(network, partial(batches, sources), schedule, work / "checkpoint.pt")
     example = next(batches(sources, np.random.default_rng(0))).inputs
     classes = NO_GESTURE, "signal_for_help"
-    export(network, example, output, kind="landmarks", classes=classes, ages_s=AGES_S)
+    export(
+        network,
+        example,
+        output,
+        kind="landmarks",
+        classes=classes,
+        ages_s=AGES_S,
+        keep_weights=True,
+    )
+    (work / "checkpoint.pt").unlink()
 
 
 def gather(hands: Path, work: Path, seed: int) -> dict[Source, float]:

@@ -18,6 +18,7 @@ from sentinel.simulation.movements import Fold
 from sentinel.simulation.space import ease
 from sentinel.training.signal.noise import frame_times, hand_size_px, misread
 from sentinel.training.signal.takes import Take
+from sentinel.video.enhancement import EnhancedFrame
 from sentinel.video.frame import Frame
 
 Poses = dict[str, list[Floats]]
@@ -37,6 +38,8 @@ _NEXT = {
     "other": {"fist": 0.5, "tucked": 0.15, "open": 0.1, "other": 0.15, "nearly_fist": 0.1},
     "nearly_fist": {"fist": 0.2, "open": 0.5, "other": 0.3},
 }
+_READINGS = {"fist": 8, "tucked": 2}
+"""How often each photograph is read, for the poses that are scarce or matter most."""
 _ASPECTS = (9 / 16, 3 / 4, 1, 4 / 3, 16 / 9)
 _PALM = [0, *KNUCKLES]
 _AVERAGE_PALM = np.array([(0, 0.35), (-0.14, -0.17), (-0.02, -0.18), (0.08, -0.15), (0.18, -0.1)])
@@ -54,8 +57,7 @@ def read_poses(folder: Path, palms: PalmDetector, reader: LandmarkReader, rng: G
     for path in sorted([*folder.glob("hagrid/*/*.jpg"), *folder.glob("digits/*/*.jpg")]):
         image = np.asarray(cv2.imread(str(path), cv2.IMREAD_COLOR_RGB), np.uint8)
         kind = _KIND_OF.get(path.parent.name, "other")
-        # There are few photographs of fists, so each is read at more distances.
-        for _ in range(6 if kind == "fist" else 1):
+        for _ in range(_READINGS.get(kind, 1)):
             poses[kind] += _read_from_afar(image, palms, reader, rng)
     return dict(poses)
 
@@ -79,31 +81,51 @@ def _read_from_afar(
     side = 1.4 * max(frame.width, frame.height)
     for palm in palms.find(frame, Region(*frame.box.centre, side, side))[:1]:
         hand = reader.read(frame, palm.centre, palm.length_px, palm.angle)
-        scale = rng.uniform(26, 64) / hand.length_px
+        is_dark = rng.random() < 0.3
+        scale = 22 * (1.6 if is_dark else 1) * np.exp(rng.uniform(0, 0.9)) / hand.length_px
         small = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        exposure = rng.uniform(0.12, 0.35) if is_dark else 1.0
+        dim = cv2.GaussianBlur(small, (0, 0), rng.uniform(0.3, 1.0)) * exposure
         pose, readings = HandPose(0, hand.points * scale, hand.presence), []
         for _ in range(4):
-            noisy = np.clip(small + rng.normal(0, 3, small.shape), 0, 255).astype(np.uint8)
-            packed = cv2.imencode(".jpg", noisy, [cv2.IMWRITE_JPEG_QUALITY, 75])[1]
+            noisy = np.clip(dim + rng.normal(0, 2, dim.shape), 0, 255).astype(np.uint8)
+            packed = cv2.imencode(".jpg", noisy, [cv2.IMWRITE_JPEG_QUALITY, 70])[1]
             seen = Frame.from_rgb(0, np.asarray(cv2.imdecode(packed, cv2.IMREAD_COLOR), np.uint8))
-            pose = reader.read(seen, pose.centre, hand.length_px * scale, pose.angle)
+            length_px, closed = hand.length_px * scale, hand.is_closed
+            pose = reader.read(
+                EnhancedFrame(seen), pose.centre, length_px, pose.angle, closed=closed
+            )
             if pose.presence > 0.5:
                 readings.append(pose.points)
         if len(readings) >= 3:
             yield _standard(np.array(readings))
 
 
+def _narrowed(readings: Floats, rng: Generator) -> Floats:
+    """The photographs show spread fingers. Held together, they are read as a narrower hand."""
+    narrow = readings.copy()
+    x = narrow[..., 0]
+    x[:, 5:] += rng.uniform(0.5, 1.1) * (0.8 * x[:, _BASE_OF[5:]] - x[:, 5:])
+    x *= rng.uniform(0.5, 1.0) * rng.uniform(0.75, 1.1, (len(x), 1))
+    return narrow
+
+
 def composed_take(poses: Poses, rng: Generator) -> Take:
     times = frame_times(6.0, rng)
     stills = {kind: each[rng.integers(len(each))] for kind, each in poses.items()}
+    for kind in ("tucked", "open"):
+        if rng.random() < 0.45:
+            stills[kind] = _narrowed(stills[kind], rng)
     palm = stills["tucked"].mean(axis=0)[_BASE_OF]
+
+    likeness = rng.uniform(0, 0.9)
 
     def held(kind: str) -> Floats:
         if kind == "other":
             stills[kind] = poses[kind][rng.integers(len(poses[kind]))]
         readings = stills[kind][rng.integers(len(stills[kind]), size=len(times))]
         # The stills are of different people, so their fingers are moved towards one palm.
-        return np.asarray(readings + 0.7 * (palm - stills[kind].mean(axis=0)[_BASE_OF]))
+        return np.asarray(readings + likeness * (palm - stills[kind].mean(axis=0)[_BASE_OF]))
 
     kind = str(rng.choice(["tucked", "open", "fist"]))
     points, folds = held(kind), []
