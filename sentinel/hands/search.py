@@ -16,7 +16,7 @@ from sentinel.inference.work import Work
 MIN_HAND_PX = 16
 _RAISED, _LEVEL = 0.2, -0.8
 """An arm's `lift` from which its hand is looked at first, and from which at all."""
-_GLANCES_PER_ROUND = 3
+_GLANCES_PER_ROUND = 2
 _MEMORY_S = 3.0
 
 

@@ -3,15 +3,19 @@
 import functools
 import os
 import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import cv2
 import numpy as np
 import openvino as ov
+from filelock import FileLock
 from numpy.typing import NDArray
 
 from sentinel.errors import SentinelError
+from sentinel.paths import cache_dir
 
 Graph: TypeAlias = ov.Model
 
@@ -62,6 +66,19 @@ def take_rgb_bytes(graph: Graph, *, channels_first: bool, low: float = 0.0) -> G
     return steps.build()
 
 
+@contextmanager
+def _compiled_cache() -> Iterator[dict[str, str]]:
+    """OpenVINO checks what it finds there, but does not keep two processes from writing at once."""
+    folder = cache_dir() / "compiled"
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(FileLock(folder / "lock"))
+            settings = {"CACHE_DIR": str(folder)}
+        except OSError:
+            settings = {}  # A service without a home of its own compiles at every start.
+        yield settings
+
+
 class Network:
     """A compiled graph that several threads may call at once, each call on one core.
 
@@ -76,7 +93,8 @@ class Network:
             # Some processors default to bfloat16, which would change results between machines.
             "INFERENCE_PRECISION_HINT": "f32",
         }
-        self._compiled = _core().compile_model(graph, "CPU", settings)
+        with _compiled_cache() as cache:
+            self._compiled = _core().compile_model(graph, "CPU", settings | cache)
         self._local = threading.local()
 
     def __call__(self, *inputs: NDArray[Any]) -> tuple[NDArray[np.float32], ...]:
