@@ -17,7 +17,7 @@ class Gesture:
     track: TrackId
     time_s: float
     box: Box
-    """The person, or the hand when its owner is out of sight."""
+    """The person, or the hand when its owner is out of sight or in a huddle."""
     confidence: float
     hand: int = 0
     """Tells the hands of one recording apart."""

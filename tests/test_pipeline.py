@@ -7,6 +7,7 @@ from sentinel.config.recognition import Rule
 from sentinel.errors import SentinelError
 from sentinel.inference.work import Work
 from sentinel.pipeline import Pipeline
+from sentinel.simulation.conditions import CONDITIONS
 from sentinel.simulation.movements import signal
 from sentinel.simulation.scenes import hand_past_door, look_alikes, signalling
 from sentinel.video.frame import Frame
@@ -46,6 +47,14 @@ def test_a_hand_past_a_door_alerts_on_a_track_of_its_own():
     (person,) = scene.truth(alert.gesture.time_s)
     assert alert.gesture.box.contains(*person.hands[scene.signals[0].side][9])
     assert alert.gesture.box.height < 2 * 96
+
+
+def test_a_hand_from_behind_someone_marks_nobody_else():
+    scene = CONDITIONS["behind_someone"](1, 64)
+    (alert,) = alerts(events_in(frames_of(scene)))
+    signaller, *others = scene.truth(alert.gesture.time_s)
+    assert alert.gesture.box.contains(*signaller.hands[scene.signals[0].side][9])
+    assert all(alert.gesture.box.iou(other.box) < 0.4 for other in others)
 
 
 def test_a_brief_occlusion_keeps_the_count(scene, frames):

@@ -12,6 +12,8 @@ from sentinel.hands.hand import Hand
 from sentinel.hands.ownership import other_hand
 from sentinel.tracking.track import Track
 
+_HUDDLE_OVERLAP = 0.12
+
 
 class GestureReader:
     def __init__(
@@ -48,11 +50,13 @@ class GestureReader:
 
 
 def box_of(hand: Hand, tracks: Sequence[Track]) -> Box:
-    """The box of the hand's owner, or the hand's own when nobody in sight can be holding it."""
+    """The box of the hand's owner, or the hand's own wherever that could mark the wrong person."""
     pose = hand.last
-    for track in tracks:
-        if track.id == hand.owner.track:
-            box = track.box_at(pose.time_s)
-            if box.padded(2 * pose.length_px).contains(*pose.centre):
-                return box
-    return pose.box
+    boxes = {track.id: track.box_at(pose.time_s) for track in tracks}
+    box = boxes.get(hand.owner.track or 0)
+    if box is None or not box.padded(pose.length_px).contains(*pose.centre):
+        return pose.box
+    # The detector mixes up the arms of people who stand one behind the other.
+    others = (boxes[t.id] for t in tracks if t.id != hand.owner.track and t.misses <= 1)
+    is_huddled = any(box.iou(other) > _HUDDLE_OVERLAP for other in others)
+    return pose.box if is_huddled else box

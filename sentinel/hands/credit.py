@@ -40,5 +40,5 @@ class Credit:
         if hand.track is None:
             owner = hand.owner.track
             hand.track = next(self._ids) if owner is None else self.counts_as(owner)
-        hand.has_returned = False
+        hand.gestured_at, hand.has_returned = hand.last.centre, False
         return hand.track

@@ -118,7 +118,9 @@ class HandFollower:
         """The lost hand that `pose` continues."""
 
         def distance(hand: Hand) -> float:
-            places = hand.last.centre, hand.trail.expected_at(pose.time_s)
+            places = [hand.last.centre, hand.trail.expected_at(pose.time_s)]
+            if hand.gestured_at is not None:
+                places.append(hand.gestured_at)  # It may be withdrawn between folds.
             return min(math.dist(place, pose.centre) for place in places) / hand.trail.length_px
 
         candidates = [

@@ -13,6 +13,7 @@ from sentinel.hands.pose import WRIST, HandPose
 
 _MAX_COST = 1.1
 _UNSEEN_WRIST_COST = 0.6
+_OUTSIDE = 2.0
 _ARM_SPAN = 6.0
 _MEMORY = 0.75
 _NOBODY_EVIDENCE = 0.3
@@ -40,7 +41,9 @@ def _cost(pose: HandPose, body: Body, arm: Arm) -> float:
         return _MAX_COST
     x, y = wrist = pose.points[WRIST]
     if arm.wrist is not None:
-        return min(math.dist(wrist, arm.wrist) / max(pose.length_px, body.hand_px), _MAX_COST)
+        cost = math.dist(wrist, arm.wrist) / max(pose.length_px, body.hand_px)
+        # A neighbour's hand can be as near as a misplaced wrist, but it is outside the box.
+        return min(cost * (1 if body.box.contains(*pose.centre) else _OUTSIDE), _MAX_COST)
     if not body.box.padded(0.5 * body.hand_px).contains(x, y):
         return _MAX_COST
     # Someone who faces the camera has their left hand on the picture's right.

@@ -21,8 +21,7 @@ def alert_times(out, source):
 def test_labelled_footage_gives_exactly_its_alerts_in_time(shared, folder):
     folder = shared / "data/signal" / folder
     with (folder / "labels.csv").open() as file:
-        rows = [row for row in csv.DictReader(file) if int(row.get("hand_px", 96)) >= 48]
-    rows = [row for row in rows if "dark" not in row["file"]]
+        rows = [row for row in csv.DictReader(file) if int(row.get("hand_px", 96)) >= 32]
     status, out, _ = analyze(*(folder / row["file"] for row in rows), "--json")
     assert status == 0
     for row in rows:

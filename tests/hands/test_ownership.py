@@ -50,6 +50,12 @@ def test_a_hand_showing_from_behind_someone_is_not_theirs():
     assert hand.owner == NOBODY
 
 
+def test_a_hand_beside_a_neighbours_hanging_wrist_is_not_theirs():
+    hand = hand_at(100, 240)
+    assign([hand], {1: person(200, left=(260, 240), right=(140, 240))})
+    assert hand.owner == NOBODY
+
+
 def test_without_keypoints_the_box_decides():
     inside, outside = hand_at(130, 100), hand_at(500, 100)
     assign([inside, outside], {1: person(200)})
