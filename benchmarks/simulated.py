@@ -117,14 +117,15 @@ def signals(
     each: int = 15,
     seed: int = EXAM_SEED,
     hand_px: int = 0,
+    only: str = "",
     folder: Path = Path("runs/scenes"),
     jobs: int = 2,
 ) -> None:
-    """`each` scenes for every condition, at hand sizes in turn unless `hand_px` fixes one."""
+    """`each` scenes for every condition, or `only` one, at each hand size or at `hand_px`."""
     papers = [
         (condition, seed + number, hand_px or SIZES_PX[number % len(SIZES_PX)])
         for number in range(each)
-        for condition in CONDITIONS
+        for condition in ([only] if only else CONDITIONS)
     ]
     groups = defaultdict(list)
     with ProcessPoolExecutor(jobs) as pool:

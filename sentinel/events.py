@@ -21,6 +21,7 @@ class Gesture:
     confidence: float
     hand: int = 0
     """Tells the hands of one recording apart."""
+    hand_box: Box | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -41,6 +41,7 @@ class GestureReader:
                             box,
                             spotted.confidence,
                             hand.number,
+                            hand.last.box,
                         )
                     )
         return sorted(gestures, key=lambda gesture: gesture.time_s)
@@ -58,5 +59,7 @@ def box_of(hand: Hand, tracks: Sequence[Track]) -> Box:
         return pose.box
     # The detector mixes up the arms of people who stand one behind the other.
     others = (boxes[t.id] for t in tracks if t.id != hand.owner.track and t.misses <= 1)
-    is_huddled = any(box.iou(other) > _HUDDLE_OVERLAP for other in others)
+    is_huddled = any(
+        box.iou(other) > _HUDDLE_OVERLAP or other.contains(*pose.centre) for other in others
+    )
     return pose.box if is_huddled else box

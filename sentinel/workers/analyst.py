@@ -76,7 +76,7 @@ class Analyst:
             run=run,
             alert=alert,
             seen_at=datetime.now(UTC) - timedelta(seconds=time.monotonic() - arrival.at_s),
-            jpeg=snapshot_jpeg(arrival.frame, alert.gesture.box),
+            jpeg=snapshot_jpeg(arrival.frame, alert.gesture.box, alert.gesture.hand_box),
         )
 
     def _send_preview(self, pipeline: Pipeline, arrival: Arrival) -> None:

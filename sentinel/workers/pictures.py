@@ -14,18 +14,26 @@ def preview_jpeg(frame: Frame) -> bytes:
     return _encode(frame.scaled(_PREVIEW_WIDTH_PX), quality=75)
 
 
-def snapshot_jpeg(frame: Frame, person: Box) -> bytes:
-    """The whole picture, with a frame drawn just outside the person so as to hide nothing."""
+def snapshot_jpeg(frame: Frame, person: Box, hand: Box | None = None) -> bytes:
+    """The whole picture, with frames drawn just outside the person and hand so as to hide nothing.
+
+    The hand has its own because its owner may be hidden behind the person who was detected.
+    """
     image = frame.scaled(_SNAPSHOT_WIDTH_PX)
     scale = image.shape[1] / frame.width
     line_px = max(round(image.shape[1] / 240), 2)
-    inside = frame.box.padded(-line_px / scale)
-    mark = person.padded(2 * line_px / scale).intersection(inside)
-    x1, y1, x2, y2 = (round(edge * scale) for edge in mark)
+    _mark(image, Box(*(edge * scale for edge in person)), line_px)
+    if hand and hand != person:
+        _mark(image, Box(*(edge * scale for edge in hand)).padded(line_px), line_px // 2)
+    return _encode(image, quality=85)
+
+
+def _mark(image: Image, box: Box, line_px: int) -> None:
+    inside = Box(0, 0, image.shape[1], image.shape[0]).padded(-line_px)
+    x1, y1, x2, y2 = map(round, box.padded(2 * line_px).intersection(inside))
     # The white rim shows on any background, and to people who do not see red.
     for colour, thickness in ((_WHITE, line_px + line_px // 2 + 1), (_RED, line_px)):
         cv2.rectangle(image, (x1, y1), (x2, y2), colour, thickness, cv2.LINE_AA)
-    return _encode(image, quality=85)
 
 
 def _encode(image: Image, quality: int) -> bytes:
