@@ -12,9 +12,6 @@ from sentinel.gestures.recogniser import NetworkRecogniser, Recogniser
 from sentinel.hands.landmarks import LandmarkReader
 from sentinel.hands.palms import PalmDetector
 from sentinel.inference.models import find_model
-from sentinel.inference.work import Work
-
-__all__ = ["Perception", "Work"]
 
 
 @dataclass(frozen=True, slots=True)

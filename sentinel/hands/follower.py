@@ -16,7 +16,7 @@ from sentinel.hands.landmarks import LandmarkReader
 from sentinel.hands.palms import Palm, PalmDetector
 from sentinel.hands.pose import HandPose
 from sentinel.hands.search import MIN_HAND_PX, HandSearch
-from sentinel.hands.trail import Trail
+from sentinel.hands.trail import SURE_PRESENCE, Trail
 from sentinel.inference.work import Admits, Work
 from sentinel.tracking.track import Track
 from sentinel.video.frame import Frame
@@ -24,7 +24,6 @@ from sentinel.video.frame import Frame
 LOOK_BACK_S = 1.6
 """A new hand is followed back this far, so that a fold made before it was found still counts."""
 
-_SURE_PRESENCE = 0.7
 _HANGING = math.radians(125)
 _SEEK_EVERY_S = 0.25
 _SEEK_FOR_S = 1.2
@@ -96,7 +95,7 @@ class HandFollower:
             return None
         closed = pose.is_closed
         pose = self._landmarks.read(frame, pose.centre, pose.length_px, pose.angle, closed=closed)
-        is_hand = pose.presence >= _SURE_PRESENCE and pose.length_px >= MIN_HAND_PX
+        is_hand = pose.presence >= SURE_PRESENCE and pose.length_px >= MIN_HAND_PX
         return pose if is_hand and self._is_new(frame, pose.centre) else None
 
     def _start(self, pose: HandPose, velocity: Floats) -> None:

@@ -9,7 +9,7 @@ from sentinel.hands.landmarks import CLOSED_SHRINKAGE, LandmarkReader
 from sentinel.hands.pose import HandPose
 from sentinel.video.frame import Frame
 
-_MIN_PRESENCE, _SURE_PRESENCE = 0.35, 0.7
+_MIN_PRESENCE, SURE_PRESENCE = 0.35, 0.7
 _CHANGE = 0.22
 """A fingertip that moves this many hand lengths against the palm has changed the hand's shape."""
 _STILL_STRIDE_S = 0.25
@@ -108,7 +108,7 @@ class Trail:
         # A hand that could not be read may have closed or opened, so the crops take turns.
         closed = self.last.is_closed != bool(self.failures % 2)
         pose = read(palm, closed=closed)
-        if self.is_promising and self._worth(pose, palm) < _SURE_PRESENCE and not self.failures:
+        if self.is_promising and self._worth(pose, palm) < SURE_PRESENCE and not self.failures:
             pose = max(pose, read(palm, closed=not closed), key=partial(self._worth, palm=palm))
         if self._worth(pose, palm) < _MIN_PRESENCE:
             return None
@@ -133,7 +133,7 @@ class Trail:
 
     def _accept(self, pose: HandPose) -> HandPose:
         # A doubtful reading moves the crop only a little, or the crop would wander off the hand.
-        trust = min(pose.presence / _SURE_PRESENCE, 1.0)
+        trust = min(pose.presence / SURE_PRESENCE, 1.0)
         elapsed_s, expected = pose.time_s - self.last.time_s, self.expected_at(pose.time_s)
         moved = (pose.centre - self._palm) / elapsed_s
         self.velocity = self.velocity + trust * _share(elapsed_s, 0.15) * (moved - self.velocity)

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from sentinel.geometry import Floats
+from sentinel.training.files import replacing
 
 
 class _Probabilities(nn.Module):
@@ -57,9 +58,8 @@ def export(
         **{name: json.dumps(note) for name, note in (notes or {}).items()},
     }
     onnx.helper.set_model_props(model, properties)
-    partial = path.with_suffix(".partial")
-    partial.write_bytes(model.SerializeToString())
-    partial.replace(path)
+    with replacing(path) as partial:
+        partial.write_bytes(model.SerializeToString())
 
 
 def load_weights(network: nn.Module, path: Path, *, with_head: bool) -> None:

@@ -13,6 +13,8 @@ from rich.console import Console
 from rich.progress import track
 from torch import Tensor, nn
 
+from sentinel.training.files import replacing
+
 
 @dataclass(frozen=True, slots=True)
 class Batch:
@@ -74,6 +76,5 @@ def fit(
 
 def _save(states: dict[str, Any], checkpoint: Path) -> None:
     checkpoint.parent.mkdir(parents=True, exist_ok=True)
-    partial = checkpoint.with_suffix(".partial")
-    torch.save(states, partial)
-    partial.replace(checkpoint)
+    with replacing(checkpoint) as partial:
+        torch.save(states, partial)

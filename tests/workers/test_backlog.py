@@ -1,6 +1,6 @@
 import pytest
 
-from sentinel.perception import Work
+from sentinel.inference.work import Work
 from sentinel.workers.backlog import CAPACITY, LONGEST_WAIT_S, Arrival, Backlog, Shedder
 
 

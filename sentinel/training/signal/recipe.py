@@ -20,6 +20,7 @@ from sentinel.hands.palms import PalmDetector
 from sentinel.hands.pose import hand_length
 from sentinel.inference.models import find_model
 from sentinel.training.export import export
+from sentinel.training.files import replacing
 from sentinel.training.fitting import Batch, Schedule, fit
 from sentinel.training.heatmap_network import HeatmapNetwork
 from sentinel.training.signal import signing
@@ -122,8 +123,7 @@ def _signing_take(hands: list[Landmarks], rng: Generator) -> Take:
 def _kept(path: Path, make: Callable[[], Kept]) -> Kept:
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
-        partial_path = path.with_suffix(".partial")
-        partial_path.write_bytes(pickle.dumps(make()))
-        partial_path.replace(path)
+        with replacing(path) as unfinished:
+            unfinished.write_bytes(pickle.dumps(make()))
     kept: Kept = pickle.loads(path.read_bytes())
     return kept

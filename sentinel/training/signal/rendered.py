@@ -13,7 +13,7 @@ from sentinel.geometry import Box
 from sentinel.gestures.clip import Landmarks
 from sentinel.hands.landmarks import LandmarkReader
 from sentinel.hands.pose import HandPose, palm_centre, tilt
-from sentinel.hands.trail import Trail
+from sentinel.hands.trail import SURE_PRESENCE, Trail
 from sentinel.simulation.conditions import CONDITIONS
 from sentinel.simulation.recording import write_video
 from sentinel.simulation.scene import Scene
@@ -70,7 +70,7 @@ def _read(scene: Scene, reader: LandmarkReader, hand_px: float) -> Iterator[Hand
                 joints = person.hands[act.side] - window[:2]
                 length_px = 0.95 * person.hand_px[act.side]
                 pose = reader.read(first, palm_centre(joints), length_px, float(tilt(joints)))
-                if pose.presence >= 0.7:
+                if pose.presence >= SURE_PRESENCE:
                     trail = Trail(reader, pose, np.zeros(2))
                     yield from (pose, *trail.follow(frames))
                     frames = [frame for frame in frames if frame.time_s > trail.tried_s]
