@@ -8,6 +8,9 @@ from sentinel.geometry import Box
 TrackId = int
 Priority = Literal["high", "medium", "low"]
 
+READABLE_HAND_PX, AMPLE_HAND_PX = 32, 40
+"""The hand lengths from which signals are found reliably, and with room to spare."""
+
 
 @dataclass(frozen=True, slots=True)
 class Gesture:
@@ -49,3 +52,5 @@ class TrackView:
     hands: tuple[Box, ...]
     progress: tuple[int, int] | None
     """Occurrences counted and needed, for the rule nearest to being met."""
+    hand_px: float | None = None
+    """How long this person's hands are, judged by their body. None for a hand on its own."""

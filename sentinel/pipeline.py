@@ -2,13 +2,14 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from sentinel.config.recognition import Rule
 from sentinel.detection.motion import MotionDetector
 from sentinel.detection.search import PeopleSearch
-from sentinel.events import Event, TrackId, TrackView
+from sentinel.events import Event, Gesture, TrackId, TrackView
 from sentinel.gestures.reader import GestureReader
+from sentinel.hands.body import measure
 from sentinel.hands.credit import Credit
 from sentinel.hands.follower import HandFollower
 from sentinel.inference.work import Admits, Work, admit_all
@@ -22,16 +23,25 @@ MIN_STEP_S = 0.045
 """Frames closer than this add cost and nothing else: 25 and 30 fps are halved, 20 fps is not."""
 SEARCH_EVERY_S = 0.62
 
+Covers = Callable[[float, float], bool]
+"""Whether gestures count at a point, given as fractions of the picture's width and height."""
+
 
 class Pipeline:
     """One camera or recording. `admits` lets a live camera that has fallen behind decline work."""
 
     def __init__(
-        self, perception: Perception, rules: Sequence[Rule], admits: Admits = admit_all
+        self,
+        perception: Perception,
+        rules: Sequence[Rule],
+        admits: Admits = admit_all,
+        covers: Covers = lambda x, y: True,
     ) -> None:
         perception.check_rules(rules)
         ids = itertools.count(1)
         self._admits = admits
+        self._covers = covers
+        self._width = self._height = 1
         self._motion = MotionDetector()
         self._people = PeopleSearch(perception.detector, admits)
         self._tracker = Tracker(ids)
@@ -44,7 +54,7 @@ class Pipeline:
     def step(self, frame: Frame) -> list[Event]:
         if frame.time_s - self._stepped_s < MIN_STEP_S:
             return []
-        self._stepped_s = frame.time_s
+        self._stepped_s, self._width, self._height = frame.time_s, frame.width, frame.height
         self._motion.watch(frame)
         enhanced = EnhancedFrame(frame)
         self._hands.follow(enhanced)
@@ -65,10 +75,15 @@ class Pipeline:
 
     def _decide(self, now_s: float) -> list[Event]:
         events: list[Event] = []
-        for gesture in self._gestures.read(self._hands.hands, self._tracker.tracks, now_s):
+        gestures = self._gestures.read(self._hands.hands, self._tracker.tracks, now_s)
+        for gesture in filter(self._is_covered, gestures):
             events.append(gesture)
             events += filter(None, (rule.observe(gesture) for rule in self._rules))
         return events
+
+    def _is_covered(self, gesture: Gesture) -> bool:
+        x, y = (gesture.hand_box or gesture.box).centre
+        return self._covers(x / self._width, y / self._height)
 
     def view(self) -> list[TrackView]:
         """The people in sight, and the hands on tracks of their own."""
@@ -79,7 +94,8 @@ class Pipeline:
                 own = [hand for hand in hands if hand.owner.track == track.id]
                 counts_as = self._credit.counts_as(track.id)
                 box, boxes = track.box_at(self._stepped_s), tuple(hand.last.box for hand in own)
-                views.append(TrackView(counts_as, box, boxes, self._progress(counts_as)))
+                hand_px = measure(track.detection).hand_px
+                views.append(TrackView(counts_as, box, boxes, self._progress(counts_as), hand_px))
         shown = {view.track for view in views}
         return views + [
             TrackView(hand.track, hand.last.box, (), self._progress(hand.track))

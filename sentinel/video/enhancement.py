@@ -8,7 +8,7 @@ from typing import cast
 import cv2
 import numpy as np
 
-from sentinel.geometry import Image, Region
+from sentinel.geometry import Box, Image, Region
 from sentinel.video.frame import Frame
 
 _DARK, _TARGET = 90, 150
@@ -20,13 +20,22 @@ _SMOOTHING_PX = 0.8
 
 def enhance(image: Image, zoom: float) -> Image:
     """`zoom` is how many of the image's pixels span one of the camera's."""
-    samples = image[::6, ::6].max(axis=2).ravel()
-    rank = int(0.98 * len(samples))
-    highlight = int(np.partition(samples, rank)[rank])
+    highlight = _highlight(image[::6, ::6])
     if highlight >= _DARK:
         return image
     bright = cv2.convertScaleAbs(image, alpha=min(_TARGET / max(highlight, 1), _MAX_GAIN))
     return cast(Image, cv2.GaussianBlur(bright, (0, 0), _SMOOTHING_PX * zoom))
+
+
+def is_dark(frame: Frame, box: Box) -> bool:
+    """Whether hands there would need enhancing, which makes them much harder to read."""
+    return _highlight(frame.crop(Region.of(box), 32, 32)) < _DARK
+
+
+def _highlight(image: Image) -> int:
+    samples = image.max(axis=2).ravel()
+    rank = int(0.98 * len(samples))
+    return int(np.partition(samples, rank)[rank])
 
 
 class EnhancedFrame(Frame):
