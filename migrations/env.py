@@ -2,7 +2,7 @@
 
 from alembic import context
 
-from sentinel.store.tables import Table
+from sentinel.store.tables.base import Table
 
 context.configure(
     connection=context.config.attributes["connection"],

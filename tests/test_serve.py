@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from sqlalchemy import select
 
 from sentinel.store.database import open_database
-from sentinel.store.tables import StoredAlert
+from sentinel.store.tables.alerts import StoredAlert
 from tests.support.browser import chromium, create_account, errors_of
 from tests.support.command import sentinel
 from tests.support.mediamtx import publishing, rtsp_server

@@ -15,8 +15,8 @@ from sentinel.errors import SentinelError
 
 if TYPE_CHECKING:
     from sentinel.cli.service import Service
-    from sentinel.config.site import Camera
-    from sentinel.store.tables import StoredAlert
+    from sentinel.config.camera import Camera
+    from sentinel.store.tables.alerts import StoredAlert
 
 _SIMULATED = "Simulated cameras are starting. Someone on the first is about to signal for help."
 _WEBCAM = (
@@ -57,7 +57,7 @@ def _simulate(stack: ExitStack, folder: Path) -> tuple[tuple["Camera", ...], Ite
 def _webcam(number: int) -> tuple[tuple["Camera", ...], Iterable["Camera"]]:
     from pydantic import SecretStr
 
-    from sentinel.config.site import Camera
+    from sentinel.config.camera import Camera
 
     cameras = (Camera(id="webcam", name="Webcam", url=SecretStr(str(number)), test=True),)
     return cameras, cameras
@@ -65,7 +65,8 @@ def _webcam(number: int) -> tuple[tuple["Camera", ...], Iterable["Camera"]]:
 
 def _serve(stack: ExitStack, folder: Path, cameras: tuple["Camera", ...], port: int) -> "Service":
     from sentinel.cli.service import running
-    from sentinel.config.site import Config, Server
+    from sentinel.config.server import Server
+    from sentinel.config.site import Config
 
     # It never reads config.yaml, so it has no subscribers and no other database.
     config = Config(cameras=cameras, server=Server(port=port))

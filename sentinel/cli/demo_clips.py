@@ -11,7 +11,7 @@ from pathlib import Path
 import cv2
 from pydantic import SecretStr
 
-from sentinel.config.site import Camera
+from sentinel.config.camera import Camera
 from sentinel.errors import SentinelError
 from sentinel.simulation.demo import DEMO_SCENES
 from sentinel.simulation.recording import write_video

@@ -10,7 +10,7 @@ from sentinel.cli.options import ConfigFile
 from sentinel.paths import data_dir
 
 if TYPE_CHECKING:
-    from sentinel.store.tables import StoredAlert
+    from sentinel.store.tables.alerts import StoredAlert
 
 log = logging.getLogger(__name__)
 

@@ -18,7 +18,7 @@ from sentinel.store.folder import claim_folder, session_key
 from sentinel.store.outbox import Outbox
 from sentinel.store.recorder import Recorder
 from sentinel.store.spool import Spool
-from sentinel.store.tables import StoredAlert
+from sentinel.store.tables.alerts import StoredAlert
 from sentinel.store.users import Users
 from sentinel.workers.supervisor import Supervisor
 

@@ -7,8 +7,9 @@ from pathlib import Path
 from pydantic import SecretStr, ValidationError
 
 from sentinel.config.advice import advise
+from sentinel.config.camera import Camera
 from sentinel.config.document import Document, Problem
-from sentinel.config.site import Camera, Config, Database
+from sentinel.config.site import Config, Database
 from sentinel.errors import SentinelError
 
 DEFAULT_PATH = Path("config.yaml")

@@ -9,7 +9,7 @@ from typing import Protocol
 from sentinel.store.changes import Changes
 from sentinel.store.database import cause_of
 from sentinel.store.outbox import Outbox
-from sentinel.store.tables import Message
+from sentinel.store.tables.outbox import Message
 
 log = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ import standardwebhooks
 
 from sentinel.config.site import Webhook
 from sentinel.delivery.courier import DeliveryError
-from sentinel.store.tables import Message
+from sentinel.store.tables.outbox import Message
 
 _TIMEOUT_S = 15.0
 

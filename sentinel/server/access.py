@@ -10,7 +10,7 @@ from flask_login import LoginManager, UserMixin, current_user, login_user
 
 from sentinel.server.forms import LoginForm, SetupForm
 from sentinel.server.site import current_site
-from sentinel.store.tables import User
+from sentinel.store.tables.users import User
 
 _TOO_MANY = "Too many attempts to sign in. Wait a minute, then try again."
 _USED_LINK = (

@@ -2,10 +2,11 @@
 
 from flask import Flask
 
-from sentinel.config.site import Server
+from sentinel.config.server import Server
 from sentinel.paths import shipped
-from sentinel.server import api, health, pages
+from sentinel.server import health, pages
 from sentinel.server.access import add_access
+from sentinel.server.api import live
 from sentinel.server.security import secure
 from sentinel.server.site import Site
 
@@ -16,6 +17,6 @@ def create_app(site: Site, server: Server, session_key: str) -> Flask:
     app.extensions["sentinel"] = site
     secure(app, server, session_key)
     add_access(app)
-    for blueprint in (pages.blueprint, api.blueprint, health.blueprint):
+    for blueprint in (pages.blueprint, live.blueprint, health.blueprint):
         app.register_blueprint(blueprint)
     return app

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from cheroot import wsgi
 from flask import Flask
 
-from sentinel.config.site import Server
+from sentinel.config.server import Server
 from sentinel.errors import SentinelError
 
 # Each open tab keeps one thread waiting for news.

@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from flask_login import current_user
 from flask_wtf import CSRFProtect
 
-from sentinel.config.site import Server
+from sentinel.config.server import Server
 from sentinel.store.users import LOGIN_LIFETIME
 
 PUBLIC_ENDPOINTS = {"static", "health.healthz", "access.login", "access.setup", "access.enter"}
@@ -62,7 +62,7 @@ def _require_login() -> ResponseReturnValue | None:
         return None
     if current_user.is_authenticated:
         return None
-    if request.blueprint == "api":
+    if request.path.startswith("/api/"):
         abort(401, "Sign in first.")
     return redirect(url_for("access.login"))
 

@@ -11,7 +11,7 @@ from sentinel.store.alerts import Alerts
 from sentinel.store.board import Board
 from sentinel.store.outbox import Outbox
 from sentinel.store.recorder import Recorder
-from sentinel.store.tables import User
+from sentinel.store.tables.users import User
 from sentinel.store.users import Users
 
 

@@ -12,7 +12,7 @@ from sentinel.store.changes import Changes
 from sentinel.store.database import Database
 from sentinel.store.outbox import Outbox
 from sentinel.store.records import Sighting
-from sentinel.store.tables import AlertState, Snapshot, StoredAlert
+from sentinel.store.tables.alerts import AlertState, Snapshot, StoredAlert
 
 _LISTED: dict[AlertState, int] = {"new": 200, "acknowledged": 200, "resolved": 20}
 _LONGEST_PAUSE = timedelta(minutes=1)

@@ -5,7 +5,7 @@ import math
 import time
 from collections.abc import Iterable
 
-from sentinel.config.site import Camera
+from sentinel.config.camera import Camera
 from sentinel.store.records import CameraStatus, DetectorStatus, Preview
 
 log = logging.getLogger(__name__)

@@ -3,7 +3,7 @@
 import json
 from datetime import UTC, datetime
 
-from sentinel.store.tables import StoredAlert
+from sentinel.store.tables.alerts import StoredAlert
 
 SCHEMA_VERSION = 1
 

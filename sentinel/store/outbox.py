@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, and_, func, or_, select
 from sqlalchemy.orm import Session
 
 from sentinel.store.database import Database
-from sentinel.store.tables import Message
+from sentinel.store.tables.outbox import Message
 
 
 class Outbox:

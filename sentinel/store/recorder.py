@@ -9,7 +9,7 @@ from sentinel.store.alerts import Alerts
 from sentinel.store.database import cause_of
 from sentinel.store.records import Sighting
 from sentinel.store.spool import Spool
-from sentinel.store.tables import StoredAlert
+from sentinel.store.tables.alerts import StoredAlert
 
 log = logging.getLogger(__name__)
 

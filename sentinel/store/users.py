@@ -10,7 +10,7 @@ from argon2.exceptions import VerificationError
 from sqlalchemy import delete, select
 
 from sentinel.store.database import Database
-from sentinel.store.tables import Login, User
+from sentinel.store.tables.users import Login, User
 
 LOGIN_LIFETIME = timedelta(days=30)
 

@@ -8,7 +8,7 @@ import uuid
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 
-from sentinel.config.site import Camera
+from sentinel.config.camera import Camera
 from sentinel.events import Alert
 from sentinel.inference.work import Admits
 from sentinel.pipeline import Pipeline

@@ -7,7 +7,8 @@ import time
 from collections.abc import Sequence
 from multiprocessing.connection import Connection
 
-from sentinel.config.site import Camera, Config
+from sentinel.config.camera import Camera
+from sentinel.config.site import Config
 from sentinel.errors import SentinelError
 from sentinel.workers.messages import Failure
 from sentinel.workers.uplink import Uplink

@@ -6,7 +6,8 @@ import time
 from collections.abc import Sequence
 from functools import partial
 
-from sentinel.config.site import Camera, Config
+from sentinel.config.camera import Camera
+from sentinel.config.site import Config
 from sentinel.errors import SentinelError
 from sentinel.inference.runtime import expect_callers
 from sentinel.perception import Perception

@@ -7,7 +7,8 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from sentinel.config.site import Camera, Config
+from sentinel.config.camera import Camera
+from sentinel.config.site import Config
 from sentinel.store.board import Board
 from sentinel.store.records import DetectorStatus, Preview, Sighting
 from sentinel.workers.entry import EXIT_GRACE_S, run_worker

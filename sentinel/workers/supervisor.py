@@ -7,7 +7,8 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 
-from sentinel.config.site import Camera, Config
+from sentinel.config.camera import Camera
+from sentinel.config.site import Config
 from sentinel.errors import SentinelError
 from sentinel.store.board import Board
 from sentinel.store.records import CameraStatus, Sighting

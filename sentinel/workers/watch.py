@@ -3,7 +3,7 @@
 import threading
 import time
 
-from sentinel.config.site import Camera
+from sentinel.config.camera import Camera
 from sentinel.store.records import CameraStatus
 from sentinel.workers.analyst import Analyst, MakePipeline
 from sentinel.workers.backlog import Backlog

@@ -11,7 +11,7 @@ from sentinel.delivery.webhook import WebhookChannel
 from sentinel.store.alerts import Alerts
 from sentinel.store.database import open_database
 from sentinel.store.outbox import Outbox
-from sentinel.store.tables import Message
+from sentinel.store.tables.outbox import Message
 from tests.support.receiver import SECRET, receiving
 from tests.support.sightings import sighting
 from tests.support.waiting import until

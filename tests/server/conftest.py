@@ -1,7 +1,9 @@
 import pytest
 
 from sentinel.cli.service import running
-from sentinel.config.site import Camera, Config, Server
+from sentinel.config.camera import Camera
+from sentinel.config.server import Server
+from sentinel.config.site import Config
 
 CAMERAS = (
     Camera(id="lobby", name="<b>Lobby</b>", url="rtsp://me:hunter2@127.0.0.1/lobby"),

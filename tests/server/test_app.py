@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from sentinel.config.site import Server
+from sentinel.config.server import Server
 from sentinel.server.app import create_app
 from sentinel.store.records import CameraStatus, DetectorStatus, Preview
 from tests.support.browser import PASSWORD

@@ -13,7 +13,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from sentinel.geometry import Box
 from sentinel.store.recorder import Recorder
 from sentinel.store.spool import Spool
-from sentinel.store.tables import Message
+from sentinel.store.tables.outbox import Message
 from tests.support.sightings import JPEG, sighting
 from tests.support.waiting import until
 

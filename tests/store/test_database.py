@@ -7,7 +7,7 @@ from sqlalchemy import text
 from sentinel.errors import SentinelError
 from sentinel.store.database import open_database
 from sentinel.store.folder import claim_folder, session_key
-from sentinel.store.tables import Table
+from sentinel.store.tables.base import Table
 
 
 def refusal(url, folder):

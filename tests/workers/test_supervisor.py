@@ -3,7 +3,8 @@ import os
 import signal
 from contextlib import closing
 
-from sentinel.config.site import Camera, Config
+from sentinel.config.camera import Camera
+from sentinel.config.site import Config
 from sentinel.store.board import Board
 from sentinel.workers import supervisor
 from tests.support.clips import write_clip

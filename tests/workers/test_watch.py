@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 import pytest
 
-from sentinel.config.site import Camera
+from sentinel.config.camera import Camera
 from sentinel.errors import SentinelError
 from sentinel.store.records import Preview, Sighting
 from sentinel.workers.pictures import snapshot_jpeg

@@ -11,13 +11,13 @@ from flask import Blueprint, Response, abort, request
 from flask.typing import ResponseReturnValue
 from flask_login import current_user
 
-from sentinel.config.site import Camera
+from sentinel.config.camera import Camera
 from sentinel.geometry import Box
 from sentinel.server.health import notices
 from sentinel.server.site import current_site
 from sentinel.store.bodies import describe
 from sentinel.store.records import CameraStatus, Preview
-from sentinel.store.tables import StoredAlert
+from sentinel.store.tables.alerts import StoredAlert
 
 _HOLD_S = 1.0
 _NO_SUCH_ALERT = "There is no such alert."

@@ -1,0 +1,29 @@
+"""The messages for subscribers."""
+
+from datetime import datetime
+from typing import Literal
+
+from sqlalchemy import Index, Text
+from sqlalchemy.orm import Mapped, mapped_column
+
+from sentinel.store.tables.base import Table
+
+MessageState = Literal["pending", "delivered", "abandoned"]
+
+
+class Message(Table):
+    """One event for one subscriber."""
+
+    __tablename__ = "outbox"
+    __table_args__ = (Index("ix_outbox_waiting", "subscriber", "state", "due_at"),)
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    subscriber: Mapped[str]
+    type: Mapped[str]
+    body: Mapped[str]
+    state: Mapped[MessageState] = mapped_column(Text)
+    attempts: Mapped[int]
+    created_at: Mapped[datetime]
+    due_at: Mapped[datetime]
+    last_attempt_at: Mapped[datetime | None]
+    last_failure: Mapped[str | None]
