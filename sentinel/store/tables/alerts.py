@@ -3,13 +3,17 @@
 from datetime import datetime
 from typing import Literal
 
-from sqlalchemy import ForeignKey, Index, Text
+from sqlalchemy import ForeignKey, Index, Text, false, true
 from sqlalchemy.orm import Mapped, mapped_column
 
 from sentinel.events import Priority
 from sentinel.store.tables.base import Table
 
 AlertState = Literal["new", "acknowledged", "resolved"]
+Outcome = Literal["real", "false", "drill"]
+StepKind = Literal[
+    "raised", "escalated", "acknowledged", "taken_over", "noted", "resolved", "corrected"
+]
 
 
 class StoredAlert(Table):
@@ -19,6 +23,7 @@ class StoredAlert(Table):
     __table_args__ = (
         Index("ix_alerts_signaller", "run", "track"),
         Index("ix_alerts_state", "state", "raised_at"),
+        Index("ix_alerts_queue", "state", "urgency", "raised_at"),
     )
 
     id: Mapped[str] = mapped_column(primary_key=True)
@@ -44,6 +49,33 @@ class StoredAlert(Table):
     acknowledged_by: Mapped[str | None]
     resolved_at: Mapped[datetime | None]
     resolved_by: Mapped[str | None]
+    outcome: Mapped[Outcome | None] = mapped_column(Text)
+    """None while it is open, and if whoever resolved it did not say."""
+    owner: Mapped[str | None]
+    """Who is dealing with it."""
+    escalated_at: Mapped[datetime | None]
+    instructions: Mapped[str] = mapped_column(default="", server_default="")
+    trial: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """It is shown, but never sounds, escalates or reaches a subscriber."""
+    hand_signal: Mapped[bool] = mapped_column(default=True, server_default=true())
+    urgency: Mapped[int] = mapped_column(default=0, server_default="0")
+    """Higher goes first in the queue. It is stored so that an index can do the sorting."""
+
+
+class Step(Table):
+    """One entry in an alert's timeline. Entries are never changed."""
+
+    __tablename__ = "alert_steps"
+    __table_args__ = (Index("ix_alert_steps_alert", "alert_id", "id"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    alert_id: Mapped[str] = mapped_column(ForeignKey("alerts.id", ondelete="CASCADE"))
+    at: Mapped[datetime]
+    kind: Mapped[StepKind] = mapped_column(Text)
+    actor: Mapped[str | None]
+    """None for what Sentinel did by itself."""
+    outcome: Mapped[Outcome | None] = mapped_column(Text)
+    note: Mapped[str]
 
 
 class Snapshot(Table):
