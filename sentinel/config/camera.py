@@ -1,5 +1,6 @@
 """The settings of one camera."""
 
+from datetime import datetime
 from typing import Annotated
 
 from pydantic import AfterValidator, Field, SecretStr
@@ -7,6 +8,8 @@ from pydantic import AfterValidator, Field, SecretStr
 from sentinel.config import checks
 from sentinel.config.base import Section
 from sentinel.config.recognition import Rule
+from sentinel.config.schedule import Schedule
+from sentinel.config.zones import Zone, covers
 
 Identifier = Annotated[str, AfterValidator(checks.identifier)]
 Rules = Annotated[
@@ -23,6 +26,8 @@ class Camera(Section):
     """What staff call it. Without one they see the id."""
     location: str = Field(default="", max_length=200)
     """Where to send help."""
+    instructions: str = Field(default="", max_length=2000)
+    """What to do about an alert here. Staff see it with each one."""
     url: Annotated[SecretStr, AfterValidator(checks.camera_source)]
     """An RTSP or HTTP address, a device number, or a file to play in a loop."""
     username: str | None = None
@@ -31,7 +36,20 @@ class Camera(Section):
     """Replaces the site's rules for this camera."""
     test: bool = False
     """Marks its alerts as tests, on the dashboard and for subscribers."""
+    trial: bool = False
+    """Its alerts are stored and shown, but never sound, escalate or reach subscribers."""
+    zones: tuple[Zone, ...] = Field(default=(), max_length=16)
+    """Without any, gestures count in the whole picture."""
+    schedule: Schedule | None = None
+    """Without one, it is always armed."""
 
     @property
     def title(self) -> str:
         return self.name or self.id
+
+    def is_armed(self, at: datetime) -> bool:
+        return self.schedule is None or self.schedule.is_armed(at)
+
+    def covers(self, x: float, y: float) -> bool:
+        """Whether a gesture counts at a point, given as fractions of the picture."""
+        return covers(self.zones, x, y)

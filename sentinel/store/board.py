@@ -1,40 +1,120 @@
-"""How the cameras stand right now. Workers write it, the dashboard reads it, nothing is kept."""
+"""How the cameras stand right now. Workers write it, the dashboard reads it, nothing is kept.
+
+Its dicts are replaced and never changed, so any thread may read one.
+"""
 
 import logging
 import math
+import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
 
 from sentinel.config.camera import Camera
+from sentinel.store.reach import HandSizes, Reach
 from sentinel.store.records import CameraStatus, DetectorStatus, Preview
 
 log = logging.getLogger(__name__)
 
+RESTING = ("paused", "disarmed")
+"""The states of a camera that is unwatched on purpose."""
+
 _WATCHED_FOR_S = 3.0
 _PREVIEW_FRESH_S = 2.0
+_CONNECTING = CameraStatus("connecting")
+
+
+@dataclass(frozen=True, slots=True)
+class Pause:
+    by: str
+    until: datetime
+    reason: str = ""
 
 
 class Board:
     def __init__(self, cameras: Iterable[Camera]) -> None:
-        self.cameras = {camera.id: camera for camera in cameras}
-        self.statuses = dict.fromkeys(self.cameras, CameraStatus("connecting"))
+        self.cameras: dict[str, Camera] = {}
+        self.statuses: dict[str, CameraStatus] = {}
+        self.pauses: dict[str, Pause] = {}
+        self.reaches: dict[str, Reach] = {}
         self.detector: DetectorStatus | None = None
         self._previews: dict[str, tuple[float, Preview]] = {}
         self._asked_at_s = -math.inf
+        self._lock = threading.RLock()
+        self.arrange(cameras, {})
+
+    def standing(self) -> list[tuple[Camera, CameraStatus]]:
+        """Each camera with its status, as of one moment."""
+        with self._lock:
+            return [(camera, self.statuses[camera.id]) for camera in self.cameras.values()]
+
+    def arrange(self, cameras: Iterable[Camera], pauses: Mapping[str, Pause]) -> None:
+        """Sets which cameras there are. Those that did not change keep their status."""
+        with self._lock:
+            wanted = {camera.id: camera for camera in cameras}
+            same = {key for key, camera in wanted.items() if self.cameras.get(key) == camera}
+            self.statuses = {k: self.statuses[k] if k in same else _CONNECTING for k in wanted}
+            self.cameras = wanted
+            self.pauses = {key: pause for key, pause in pauses.items() if key in wanted}
+            self.reaches = {key: reach for key, reach in self.reaches.items() if key in wanted}
+            self._previews = {key: last for key, last in self._previews.items() if key in same}
+            self.keep_time(datetime.now(UTC))
+
+    def keep_time(self, now: datetime) -> None:
+        """Ends the pauses that have run out, and arms and disarms by the schedules."""
+        with self._lock:
+            self.pauses = {key: pause for key, pause in self.pauses.items() if now < pause.until}
+            for camera, status in self.standing():
+                if pause := self.pauses.get(camera.id):
+                    self._set(camera.id, CameraStatus("paused", f"Paused by {pause.by}."))
+                elif not camera.is_armed(now):
+                    self._set(camera.id, CameraStatus("disarmed", "Outside its armed hours."))
+                elif status.state in RESTING:
+                    self._set(camera.id, _CONNECTING)
+
+    def resumes_at(self, camera: Camera) -> datetime | None:
+        """When a paused or disarmed camera will next be watched. None for any other."""
+        now, pause = datetime.now(UTC), self.pauses.get(camera.id)
+        free_at = pause.until if pause else now
+        if camera.schedule and not camera.schedule.is_armed(free_at):
+            return camera.schedule.next_armed(free_at)
+        return pause.until if pause else None
 
     def set_status(self, camera_id: str, status: CameraStatus) -> None:
-        if status == self.statuses[camera_id]:
-            return
-        self.statuses[camera_id] = status
-        level = logging.WARNING if status.detail else logging.INFO
-        log.log(level, f'Camera "{camera_id}" is {status.state}. {status.detail}'.strip())
+        with self._lock:
+            if self._is_on_duty(camera_id):
+                self._set(camera_id, status)
+
+    def _set(self, camera_id: str, status: CameraStatus) -> None:
+        if status != self.statuses[camera_id]:
+            self.statuses = self.statuses | {camera_id: status}
+            is_fault = status.detail and status.state not in RESTING
+            level = logging.WARNING if is_fault else logging.INFO
+            log.log(level, f'Camera "{camera_id}" is {status.state}. {status.detail}'.strip())
+
+    def _is_on_duty(self, camera_id: str) -> bool:
+        """A worker's reports go on for a moment after its camera is paused or removed."""
+        return camera_id in self.statuses and self.statuses[camera_id].state not in RESTING
+
+    def add_hand_sizes(self, report: HandSizes) -> None:
+        with self._lock:
+            if self._is_on_duty(report.camera_id):
+                reach = self.reaches.get(report.camera_id, Reach())
+                self.set_reach(report.camera_id, reach.with_sizes(report))
+
+    def set_reach(self, camera_id: str, reach: Reach) -> None:
+        with self._lock:
+            self.reaches = self.reaches | {camera_id: reach}
 
     @property
     def previews_wanted(self) -> bool:
         return time.monotonic() - self._asked_at_s < _WATCHED_FOR_S
 
     def set_preview(self, preview: Preview) -> None:
-        self._previews[preview.camera_id] = time.monotonic(), preview
+        with self._lock:
+            if self._is_on_duty(preview.camera_id):
+                self._previews = self._previews | {preview.camera_id: (time.monotonic(), preview)}
 
     def previews_after(self, cursor: float) -> tuple[float, list[Preview]]:
         """The fresh previews that came since the call that gave `cursor`, and the next cursor.
@@ -43,5 +123,4 @@ class Board:
         """
         now_s = self._asked_at_s = time.monotonic()
         oldest_s = max(cursor, now_s - _PREVIEW_FRESH_S)
-        latest = self._previews.copy().values()
-        return now_s, [preview for at_s, preview in latest if at_s >= oldest_s]
+        return now_s, [preview for at_s, preview in self._previews.values() if at_s >= oldest_s]
