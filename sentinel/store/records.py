@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal
 
-from sentinel.events import Alert, TrackView
+from sentinel.events import Alert, Gesture, TrackView
+from sentinel.geometry import Box
+from sentinel.video.packets import Packet
 
-CameraState = Literal["connecting", "live", "behind", "offline"]
+CameraState = Literal["connecting", "live", "behind", "offline", "paused", "disarmed"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,11 +26,73 @@ class Sighting:
     alert: Alert
     seen_at: datetime
     jpeg: bytes
+    instructions: str = ""
+    trial: bool = False
+    width: int = 0
+    height: int = 0
+    """The size of the picture that the alert's boxes are measured in, or 0 if it is unknown."""
 
     @property
     def started_at(self) -> datetime:
         """When the first of the counted gestures was made."""
         return self.seen_at - timedelta(seconds=self.alert.gesture.time_s - self.alert.started_s)
+
+
+@dataclass(frozen=True, slots=True)
+class PossibleSighting:
+    """Too few folds for an alert, on a live camera."""
+
+    sighting: Sighting
+    """What an operator would raise. Its id is also its clip's."""
+    folds: int
+
+
+@dataclass(frozen=True, slots=True)
+class Fold:
+    """When one gesture was made, and where."""
+
+    time_s: float
+    hand: Box
+    """As fractions of the picture's width and height."""
+    confidence: float
+
+    @classmethod
+    def of(cls, gesture: Gesture, width: int, height: int) -> "Fold":
+        x1, y1, x2, y2 = map(float, gesture.hand_box or gesture.box)
+        hand = Box(x1 / width, y1 / height, x2 / width, y2 / height)
+        return cls(float(gesture.time_s), hand, float(gesture.confidence))
+
+
+@dataclass(frozen=True, slots=True)
+class ClipSubject:
+    """What a clip shows. Times in seconds are the camera's media time."""
+
+    id: str
+    camera_id: str
+    run: str
+    track: int
+    gesture: str
+    possible: bool
+    first_seen_at: datetime
+    last_seen_at: datetime
+    """Of the sightings in it. They tell which alerts it belongs to."""
+    zero_at: datetime
+    """When media time was 0."""
+    start_s: float
+    end_s: float
+    folds: tuple[Fold, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class ClipPart:
+    """The next packets of a clip. Parts are small, so that no alert queues behind one."""
+
+    subject: ClipSubject
+    packets: tuple[Packet, ...]
+    last: bool
+
+
+Finding = Sighting | PossibleSighting | ClipPart
 
 
 @dataclass(frozen=True, slots=True)
