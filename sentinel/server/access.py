@@ -1,48 +1,22 @@
 """Signing in and out, and the one-time links."""
 
-from dataclasses import dataclass
+import re
 
-from flask import Blueprint, Flask, abort, redirect, render_template, request, session, url_for
+from flask import Blueprint, abort, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
-from flask_limiter import Limiter
-from flask_limiter.util import get_remote_address
-from flask_login import LoginManager, UserMixin, current_user, login_user
+from flask_login import current_user, login_user
 
 from sentinel.server.forms import LoginForm, SetupForm
 from sentinel.server.site import current_site
+from sentinel.server.visitor import Visitor, audit, needs, visitor
 from sentinel.store.tables.users import User
 
-_TOO_MANY = "Too many attempts to sign in. Wait a minute, then try again."
 _USED_LINK = (
     "This link has been used, or is from an earlier start. Sign in, or start Sentinel again."
 )
+_OWN_PAGE = re.compile(r"(/[\w-]+)+(\?[\w=&%+.,:~-]*)?", re.ASCII)
 
 blueprint = Blueprint("access", __name__)
-
-
-@dataclass
-class Visitor(UserMixin):  # type: ignore[misc]
-    id: str
-    """The token of this browser's login, which signing out makes worthless."""
-    name: str
-
-
-def add_access(app: Flask) -> None:
-    LoginManager(app).user_loader(_load_visitor)
-    app.register_blueprint(blueprint)
-    limiter = app.extensions["login_limiter"] = Limiter(
-        get_remote_address, app=app, storage_uri="memory://"
-    )
-    # Counted by address too, so that nobody can lock a guard out from elsewhere.
-    by_name = limiter.limit(
-        "5 per minute",
-        key_func=lambda: f"{get_remote_address()} {request.form.get('name', '').strip().lower()}",
-        methods=["POST"],
-        deduct_when=lambda response: response.status_code != 302,
-        error_message=_TOO_MANY,
-    )
-    by_address = limiter.limit("20 per minute", methods=["POST"], error_message=_TOO_MANY)
-    app.view_functions["access.login"] = by_address(by_name(login))
 
 
 @blueprint.route("/login", methods=["GET", "POST"])
@@ -51,13 +25,16 @@ def login() -> ResponseReturnValue:
     if form.validate_on_submit():
         if user := users.check_password(form.name.data, form.password.data):
             return _sign_in(user)
+        _log_failure(users.named(form.name.data))
         form.password.errors.append("The name or the password is wrong.")
     return render_template("login.html", form=form, has_account=users.exist())
 
 
 @blueprint.post("/logout")
+@needs("viewer")
 def logout() -> ResponseReturnValue:
-    current_site().users.end_login(current_user.id)
+    current_site().users.end_login(visitor().id)
+    audit("login.ended")
     session.clear()
     return redirect(url_for("access.login"))
 
@@ -66,12 +43,14 @@ def logout() -> ResponseReturnValue:
 def setup(token: str) -> ResponseReturnValue:
     site, form = current_site(), SetupForm()
     with site.invitations.lock:
-        if not site.invitations.allows_setup(token):
+        # `sentinel users add` may have made the first account since the link was printed.
+        if not site.invitations.allows_setup(token) or site.users.exist():
             return _refuse_link()
         if not form.validate_on_submit():
             return render_template("setup.html", form=form)
-        user = site.users.add(form.name.data, form.password.data)
+        user = site.users.add(form.name.data, form.password.data, "admin")
         site.invitations.withdraw_setup()
+    site.audit.record(user.name, "user.added", user.name, user.role, request.remote_addr or "")
     return _sign_in(user)
 
 
@@ -84,16 +63,22 @@ def enter(token: str) -> ResponseReturnValue:
 def _refuse_link() -> ResponseReturnValue:
     if not current_user.is_authenticated:
         abort(410, _USED_LINK)
-    return redirect(url_for("pages.dashboard"))
+    return redirect(url_for("pages.wall"))
+
+
+def _log_failure(user: User | None) -> None:
+    # A name that is nobody's may be a password typed into the wrong box.
+    subject, detail = (user.name, "wrong password") if user else ("", "unknown name")
+    current_site().audit.record("", "login.failed", subject, detail, request.remote_addr or "")
 
 
 def _sign_in(user: User) -> ResponseReturnValue:
+    token = current_site().users.start_login(user)
+    if token is None:
+        return redirect(url_for("access.login"))
     session.clear()
     session.permanent = True
-    login_user(Visitor(current_site().users.start_login(user), user.name))
-    return redirect(url_for("pages.dashboard"))
-
-
-def _load_visitor(token: str) -> Visitor | None:
-    user = current_site().users.logged_in_as(token)
-    return Visitor(token, user.name) if user else None
+    login_user(Visitor(user.id, user.name, user.role, token))
+    audit("login.started")
+    wanted = request.args.get("next", "")
+    return redirect(wanted if _OWN_PAGE.fullmatch(wanted) else url_for("pages.wall"))

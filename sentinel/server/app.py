@@ -1,22 +1,48 @@
 """Puts the dashboard together."""
 
+from apiflask import APIFlask
 from flask import Flask
 
 from sentinel.config.server import Server
 from sentinel.paths import shipped
-from sentinel.server import health, pages
-from sentinel.server.access import add_access
-from sentinel.server.api import live
+from sentinel.server import access, health, pages, refusals
+from sentinel.server.api import audit, document, live, tokens, users
+from sentinel.server.requests import read_strictly
 from sentinel.server.security import secure
 from sentinel.server.site import Site
+from sentinel.server.throttle import throttle_guessing
+
+_PARTS = (
+    access,
+    pages,
+    refusals,
+    health,
+    live,
+    users,
+    tokens,
+    audit,
+    document,
+)
 
 
 def create_app(site: Site, server: Server, session_key: str) -> Flask:
     web = shipped("web")
-    app = Flask(__name__, template_folder=web / "templates", static_folder=web / "static")
+    app = APIFlask(
+        __name__,
+        title="Sentinel",
+        version="1",
+        # APIFlask's own routes are public, and its viewer loads from a CDN.
+        spec_path=None,
+        docs_path=None,
+        json_errors=False,
+        template_folder=str(web / "templates"),
+        static_folder=str(web / "static"),
+    )
     app.extensions["sentinel"] = site
+    read_strictly(app)
     secure(app, server, session_key)
-    add_access(app)
-    for blueprint in (pages.blueprint, live.blueprint, health.blueprint):
-        app.register_blueprint(blueprint)
+    document.describe_api(app)
+    for part in _PARTS:
+        app.register_blueprint(part.blueprint)
+    throttle_guessing(app)
     return app

@@ -2,14 +2,23 @@
 
 from flask_wtf import FlaskForm
 from wtforms import PasswordField, StringField
-from wtforms.validators import DataRequired, EqualTo, InputRequired, Length, Regexp
+from wtforms.validators import DataRequired, EqualTo, InputRequired, Length, ValidationError
 
-SHORTEST_PASSWORD = 10
-
-_NAME_CHECKS = (
-    DataRequired("Enter a name."),
-    Regexp(r"[^\x00-\x1f\x7f]{1,64}\Z", message="Use up to 64 ordinary characters."),
+from sentinel.store.credentials import (
+    LONGEST_NAME,
+    LONGEST_PASSWORD,
+    SHORTEST_PASSWORD,
+    folded,
+    is_name,
 )
+
+
+def _ordinary(_form: FlaskForm, field: StringField) -> None:
+    if not is_name(folded(field.data)):
+        raise ValidationError(f"Use up to {LONGEST_NAME} ordinary characters.")
+
+
+_NAME_CHECKS = (DataRequired("Enter a name."), _ordinary)
 
 
 class LoginForm(FlaskForm):  # type: ignore[misc]
@@ -21,7 +30,13 @@ class SetupForm(FlaskForm):  # type: ignore[misc]
     name = StringField("Name", _NAME_CHECKS)
     password = PasswordField(
         "Password",
-        [Length(min=SHORTEST_PASSWORD, message="Use at least %(min)d characters.")],
+        [
+            Length(
+                SHORTEST_PASSWORD,
+                LONGEST_PASSWORD,
+                "Use at least %(min)d characters, and at most %(max)d.",
+            )
+        ],
         description=f"At least {SHORTEST_PASSWORD} characters.",
     )
     repeated = PasswordField("Password again", [EqualTo("password", "The passwords differ.")])

@@ -1,34 +1,50 @@
-"""The dashboard's page, and what is shown when a request fails."""
+"""The pages. Each is a shell, which its script fills from the API."""
 
-from flask import Blueprint, render_template, request
-from flask.typing import ResponseReturnValue
-from flask_wtf.csrf import CSRFError
-from sqlalchemy.exc import OperationalError
-from werkzeug.exceptions import BadRequest, HTTPException, ServiceUnavailable
+from dataclasses import dataclass
+from typing import Any
 
-from sentinel.store.database import cause_of
+from flask import Blueprint, render_template
+
+from sentinel.server.visitor import needs
+from sentinel.store.roles import Role
 
 blueprint = Blueprint("pages", __name__)
 
 
-@blueprint.get("/")
-def dashboard() -> ResponseReturnValue:
-    return render_template("dashboard.html")
+@dataclass(frozen=True, slots=True)
+class Page:
+    name: str
+    """Also the name of its template."""
+    path: str
+    role: Role
+    label: str = ""
+    """Puts it in the navigation, with the icon of its name."""
+    section: str = ""
+    """The page under which one without a label belongs."""
 
 
-@blueprint.app_errorhandler(HTTPException)
-def refused(error: HTTPException) -> ResponseReturnValue:
-    status = error.code or 500
-    if request.path.startswith("/api/"):
-        return {"error": error.description}, status
-    return render_template("error.html", error=error), status
+PAGES = (
+    Page("wall", "/", "viewer", "Live"),
+    Page("alert", "/alerts/<uuid:alert_id>", "viewer", section="history"),
+    Page("review", "/review", "viewer", "Review"),
+    Page("history", "/history", "viewer", "History"),
+    Page("footage", "/footage", "operator", "Footage"),
+    Page("recording", "/footage/<recording_id>", "operator", section="footage"),
+    Page("cameras", "/cameras", "operator", "Cameras"),
+    Page("camera", "/cameras/<camera_id>", "admin", section="cameras"),
+    Page("users", "/users", "admin", "Users"),
+    Page("audit", "/audit", "admin", "Audit"),
+    Page("account", "/account", "viewer"),
+)
 
 
-@blueprint.app_errorhandler(CSRFError)
-def stale_form(_error: CSRFError) -> ResponseReturnValue:
-    return refused(BadRequest("This page is out of date, or cookies are blocked. Reload it."))
+def _add(page: Page) -> None:
+    @needs(page.role)
+    def show(**arguments: Any) -> str:
+        return render_template(f"{page.name}.html", page=page, pages=PAGES, **arguments)
+
+    blueprint.add_url_rule(page.path, page.name, show)
 
 
-@blueprint.app_errorhandler(OperationalError)
-def database_down(error: OperationalError) -> ResponseReturnValue:
-    return refused(ServiceUnavailable(f"The database is not available: {cause_of(error)}."))
+for _page in PAGES:
+    _add(_page)

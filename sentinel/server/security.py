@@ -1,4 +1,4 @@
-"""The defences that cover every route: host check, login, CSRF, cookies and headers."""
+"""The defences that cover every route: host check, role, CSRF, cookies and headers."""
 
 import hashlib
 import ipaddress
@@ -7,18 +7,24 @@ from urllib.parse import urlsplit
 from flask import Flask, Response, abort, current_app, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_login import current_user
-from flask_wtf import CSRFProtect
+from flask_wtf.csrf import CSRFError, CSRFProtect, validate_csrf
+from werkzeug.datastructures import WWWAuthenticate
+from werkzeug.exceptions import Unauthorized
+from wtforms import ValidationError
 
 from sentinel.config.server import Server
+from sentinel.server.requests import apply_body_limit
+from sentinel.server.visitor import needed_role, recognise_visitors, visitor
 from sentinel.store.users import LOGIN_LIFETIME
 
 PUBLIC_ENDPOINTS = {"static", "health.healthz", "access.login", "access.setup", "access.enter"}
-"""Everything else needs a login, so a new route is closed until it is listed here."""
+"""Everything else is closed until it says which role it needs."""
 
 _HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-        "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; "
+        "media-src 'self'; connect-src 'self'; "
+        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
     ),
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
@@ -38,12 +44,13 @@ def secure(app: Flask, server: Server, session_key: str) -> None:
         PERMANENT_SESSION_LIFETIME=LOGIN_LIFETIME,
         # The dashboard stays open for days, and its buttons must still work.
         WTF_CSRF_TIME_LIMIT=None,
-        MAX_CONTENT_LENGTH=64 * 1024,
+        WTF_CSRF_CHECK_DEFAULT=False,
         HOST_NAMES={"localhost", server.host.lower(), public.hostname} - {None},
     )
-    app.before_request(_check_host)
-    app.before_request(_require_login)
+    recognise_visitors(app)
     CSRFProtect(app)
+    for step in (_check_host, _check_role, _check_csrf, apply_body_limit):
+        app.before_request(step)
     app.after_request(_add_headers)
 
 
@@ -57,14 +64,43 @@ def _check_host() -> None:
         abort(400, "Sentinel does not know itself by this name. Set server.public_url to it.")
 
 
-def _require_login() -> ResponseReturnValue | None:
+def _check_role() -> ResponseReturnValue | None:
     if request.routing_exception or request.endpoint in PUBLIC_ENDPOINTS:
         return None
-    if current_user.is_authenticated:
-        return None
+    if not current_user.is_authenticated:
+        return _ask_to_sign_in()
+    role = needed_role(current_app.view_functions[request.endpoint or ""])
+    if role is None:
+        abort(403, "This is not open to any role.")
+    if not visitor().may(role):
+        abort(403, f"This needs the {role} role, and yours is {visitor().role}. Ask an admin.")
+    return None
+
+
+def _ask_to_sign_in() -> ResponseReturnValue:
     if request.path.startswith("/api/"):
-        abort(401, "Sign in first.")
-    return redirect(url_for("access.login"))
+        raise Unauthorized("Sign in first.", www_authenticate=WWWAuthenticate("bearer"))
+    returns = request.method == "GET" and request.path != "/"
+    return redirect(
+        url_for("access.login", next=request.full_path.rstrip("?") if returns else None)
+    )
+
+
+def _check_csrf() -> None:
+    if request.routing_exception or request.method in ("GET", "HEAD", "OPTIONS"):
+        return
+    if not request.path.startswith("/api/"):
+        token = request.form.get("csrf_token")
+    elif visitor().is_program:
+        # No browser adds an API token by itself, so another site cannot borrow one.
+        return
+    else:
+        # Looking in the form would read an upload before its route could.
+        token = request.headers.get("X-CSRFToken")
+    try:
+        validate_csrf(token)
+    except ValidationError:
+        raise CSRFError from None
 
 
 def _add_headers(response: Response) -> Response:

@@ -1,76 +1,112 @@
 """Who may open the dashboard, and which browsers are signed in."""
 
-import hashlib
 import secrets
-import threading
 from datetime import UTC, datetime, timedelta
 
-from argon2 import PasswordHasher
-from argon2.exceptions import VerificationError
 from sqlalchemy import delete, select
+from sqlalchemy.exc import IntegrityError
+from sqlalchemy.orm import Session
 
+from sentinel.errors import SentinelError
+from sentinel.store import credentials
+from sentinel.store.credentials import digest, folded
 from sentinel.store.database import Database
+from sentinel.store.roles import Role
 from sentinel.store.tables.users import Login, User
 
 LOGIN_LIFETIME = timedelta(days=30)
 
 
 class Users:
+    """The methods that take a user's id return None when there is no such user."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._hasher = PasswordHasher()
-        # Each hash takes 64 MB and several cores, which the cameras need.
-        self._hashing = threading.Lock()
 
     def exist(self) -> bool:
         with self._database.reading() as session:
             return session.scalar(select(User.id).limit(1)) is not None
 
-    def add(self, name: str, password: str) -> User:
-        with self._hashing:
-            password_hash = self._hasher.hash(password)
-        user = User(name=_folded(name), password_hash=password_hash, created_at=datetime.now(UTC))
-        with self._database.writing() as session:
-            session.add(user)
+    def all(self) -> list[User]:
+        with self._database.reading() as session:
+            return list(session.scalars(select(User).order_by(User.name)))
+
+    def named(self, name: str) -> User | None:
+        if not credentials.is_name(folded(name)):
+            return None
+        with self._database.reading() as session:
+            return session.scalar(select(User).where(User.name == folded(name)))
+
+    def add(self, name: str, password: str, role: Role = "admin") -> User:
+        name = folded(name)
+        if not credentials.is_name(name):
+            raise SentinelError(
+                f"Use a name of 1 to {credentials.LONGEST_NAME} ordinary characters."
+            )
+        password_hash = credentials.hash_password(password)
+        user = User(name=name, password_hash=password_hash, role=role, created_at=datetime.now(UTC))
+        try:
+            with self._database.writing() as session:
+                session.add(user)
+        except IntegrityError:
+            raise SentinelError(f'There is already a user "{name}". Choose another name.') from None
         return user
+
+    def set_role(self, user_id: int, role: Role) -> User | None:
+        with self._database.writing() as session:
+            if user := session.get(User, user_id):
+                if role != "admin":
+                    _require_another_admin(session, user)
+                user.role = role
+            return user
+
+    def set_password(self, user_id: int, password: str, kept_login: str = "") -> User | None:
+        """Signs the user out of every browser but the one whose token is `kept_login`."""
+        password_hash = credentials.hash_password(password)
+        others = Login.user_id == user_id, Login.token_hash != digest(kept_login)
+        with self._database.writing() as session:
+            if user := session.get(User, user_id):
+                user.password_hash = password_hash
+                session.execute(delete(Login).where(*others))
+            return user
+
+    def remove(self, user_id: int) -> User | None:
+        """The user's logins and API tokens go too."""
+        with self._database.writing() as session:
+            if user := session.get(User, user_id):
+                _require_another_admin(session, user)
+                session.delete(user)
+            return user
 
     def check_password(self, name: str, password: str) -> User | None:
-        with self._database.reading() as session:
-            user = session.scalar(select(User).where(User.name == _folded(name)))
-        with self._hashing:
-            if user is None:
-                # As slow as a real check, so that the delay does not reveal which names exist.
-                self._hasher.hash(password)
-                return None
-            try:
-                self._hasher.verify(user.password_hash, password)
-            except VerificationError:
-                return None
-        return user
+        user = self.named(name)
+        return user if credentials.matches(user.password_hash if user else None, password) else None
 
-    def start_login(self, user: User) -> str:
-        """Returns the token that the browser keeps."""
+    def start_login(self, user: User) -> str | None:
+        """The token that the browser keeps, unless the user has lost that password meanwhile."""
         token, now = secrets.token_urlsafe(32), datetime.now(UTC)
-        login = Login(token_hash=_digest(token), user_id=user.id, expires_at=now + LOGIN_LIFETIME)
+        login = Login(token_hash=digest(token), user_id=user.id, expires_at=now + LOGIN_LIFETIME)
         with self._database.writing() as session:
+            stored = session.get(User, user.id, with_for_update=True)
+            if stored is None or stored.password_hash != user.password_hash:
+                return None
+            stored.signed_in_at = now
             session.execute(delete(Login).where(Login.expires_at < now))
             session.add(login)
         return token
 
     def logged_in_as(self, token: str) -> User | None:
-        valid = Login.token_hash == _digest(token), Login.expires_at > datetime.now(UTC)
+        valid = Login.token_hash == digest(token), Login.expires_at > datetime.now(UTC)
         with self._database.reading() as session:
             return session.scalar(select(User).join(Login).where(*valid))
 
     def end_login(self, token: str) -> None:
         with self._database.writing() as session:
-            session.execute(delete(Login).where(Login.token_hash == _digest(token)))
+            session.execute(delete(Login).where(Login.token_hash == digest(token)))
 
 
-def _folded(name: str) -> str:
-    # Phones capitalise the first letter and add a space after a word.
-    return name.strip().lower()
-
-
-def _digest(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()
+def _require_another_admin(session: Session, user: User) -> None:
+    # Locked, so that two admins cannot remove each other at the same moment.
+    admins = select(User.id).where(User.role == "admin").order_by(User.id).with_for_update()
+    if list(session.scalars(admins)) == [user.id]:
+        raise SentinelError(f'"{user.name}" is the only admin. Make someone else an admin first.')

@@ -1,0 +1,50 @@
+"""What is sent when a request fails: JSON from the API, and otherwise a page."""
+
+from apiflask import HTTPError
+from flask import Blueprint, render_template, request
+from flask.typing import ResponseReturnValue
+from flask_wtf.csrf import CSRFError
+from sqlalchemy.exc import OperationalError
+from werkzeug.exceptions import BadRequest, HTTPException, ServiceUnavailable
+
+from sentinel.errors import SentinelError
+from sentinel.store.database import cause_of
+
+blueprint = Blueprint("refusals", __name__)
+
+
+@blueprint.app_errorhandler(HTTPException)
+def refused(error: HTTPException) -> ResponseReturnValue:
+    status = error.code or 500
+    headers = [header for header in error.get_headers() if header[0] != "Content-Type"]
+    if request.path.startswith("/api/"):
+        return {"error": error.description}, status, headers
+    return render_template("error.html", error=error), status, headers
+
+
+@blueprint.app_errorhandler(HTTPError)
+def invalid_input(error: HTTPError) -> ResponseReturnValue:
+    """APIFlask lists what is wrong by place (query or body), and then by field."""
+    places = error.detail if isinstance(error.detail, dict) else {}
+    fields = {
+        field: problems[0].removeprefix("Value error, ").removesuffix(".") + "."
+        for place in places.values()
+        for field, problems in place.items()
+    }
+    lines = [text if field == "_schema" else f"{field}: {text}" for field, text in fields.items()]
+    return {"error": " ".join(lines) or error.message, "fields": fields}, error.status_code
+
+
+@blueprint.app_errorhandler(SentinelError)
+def impossible(error: SentinelError) -> ResponseReturnValue:
+    return refused(BadRequest(str(error)))
+
+
+@blueprint.app_errorhandler(CSRFError)
+def stale_form(_error: CSRFError) -> ResponseReturnValue:
+    return refused(BadRequest("This page is out of date, or cookies are blocked. Reload it."))
+
+
+@blueprint.app_errorhandler(OperationalError)
+def database_down(error: OperationalError) -> ResponseReturnValue:
+    return refused(ServiceUnavailable(f"The database is not available: {cause_of(error)}."))
