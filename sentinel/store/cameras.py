@@ -1,0 +1,207 @@
+"""Every camera of the site: config.yaml's, those made in the page, and their pauses.
+
+A camera belongs to where it was made. When both places have one id, the page's camera runs.
+"""
+
+import logging
+import threading
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any, Literal, Protocol
+
+from pydantic import SecretStr, ValidationError
+from sqlalchemy import delete, select
+
+from sentinel.config.camera import Camera
+from sentinel.config.site import Config
+from sentinel.errors import SentinelError
+from sentinel.store.board import Board, Pause
+from sentinel.store.database import Database
+from sentinel.store.reach_keeper import ReachKeeper
+from sentinel.store.tables.cameras import StoredCamera, StoredPause
+
+log = logging.getLogger(__name__)
+
+Origin = Literal["file", "page"]
+
+
+class NoSuchCameraError(SentinelError):
+    def __init__(self) -> None:
+        super().__init__("There is no such camera. It may have been removed.")
+
+
+class CameraConflictError(SentinelError):
+    """The change does not fit the cameras that there are."""
+
+
+class Inspector(Protocol):
+    """Answers what takes the vision libraries, which the server's process never loads."""
+
+    def picture(self, camera: Camera) -> tuple[bytes, int, int]:
+        """A JPEG, and the width and height of the stream."""
+
+    def gestures(self) -> list[str]: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    camera: Camera
+    origin: Origin
+    hides_file_entry: bool = False
+    problem: str = ""
+
+
+class Cameras:
+    """Stores each change, then puts it on the board, from which the supervisor works."""
+
+    def __init__(
+        self, database: Database, config: Config, board: Board, inspector: Inspector
+    ) -> None:
+        self.inspector = inspector
+        self._database = database
+        self._board = board
+        self._in_file = {camera.id: camera for camera in config.cameras}
+        self._lock = threading.RLock()
+        self._entries: dict[str, Entry] = {}
+        self._publish()
+        self._reaches = ReachKeeper(database, board)
+        for entry in self.entries():
+            if entry.problem:
+                log.warning(entry.problem)
+            elif entry.hides_file_entry:
+                log.warning('Camera "%s" is managed in the page, not config.yaml.', entry.camera.id)
+
+    def close(self) -> None:
+        self._reaches.close()
+
+    def entries(self) -> list[Entry]:
+        return list(self._entries.values())
+
+    def get(self, camera_id: str) -> Entry:
+        if entry := self._entries.get(camera_id):
+            return entry
+        raise NoSuchCameraError
+
+    def notices(self) -> list[str]:
+        return [entry.problem for entry in self.entries() if entry.problem]
+
+    def add(self, camera: Camera) -> None:
+        with self._lock:
+            if camera.id in self._entries:
+                raise CameraConflictError(f'A camera has the id "{camera.id}". Choose another.')
+            # A camera once in config.yaml may have left a pause or a map under this id.
+            self._delete(camera.id)
+            self._insert(camera, taken_over=False)
+
+    def take_over(self, camera_id: str) -> None:
+        """Copies one of config.yaml's cameras to the page, without disturbing it."""
+        with self._lock:
+            entry = self.get(camera_id)
+            if entry.origin == "page":
+                raise CameraConflictError("This camera is already managed in the page.")
+            self._insert(entry.camera, taken_over=True)
+
+    def editing(self) -> threading.RLock:
+        """Held from reading a camera to replacing it, so that two edits both count."""
+        return self._lock
+
+    def editable(self, camera_id: str) -> Camera:
+        entry = self.get(camera_id)
+        if entry.origin == "file":
+            raise CameraConflictError(
+                "This camera belongs to config.yaml. Change it there, or take it over first."
+            )
+        return entry.camera
+
+    def replace(self, camera: Camera) -> None:
+        with self._lock:
+            before = self.editable(camera.id)
+            with self._database.writing() as session:
+                session.get_one(StoredCamera, camera.id).settings = _settings(camera)
+            self._publish()
+            if camera.url != before.url:
+                self.reset_reach(camera.id)
+
+    def remove(self, camera_id: str) -> None:
+        """If config.yaml has the same id, its camera runs from now on."""
+        with self._lock:
+            self.editable(camera_id)
+            self._delete(camera_id)
+            self._publish()
+
+    def pause(self, camera_id: str, pause: Pause) -> None:
+        row = StoredPause(
+            camera_id=camera_id, paused_by=pause.by, until=pause.until, reason=pause.reason
+        )
+        with self._lock:
+            self.get(camera_id)
+            with self._database.writing() as session:
+                session.merge(row)
+            self._publish()
+
+    def resume(self, camera_id: str) -> None:
+        with self._lock:
+            self.get(camera_id)
+            with self._database.writing() as session:
+                session.execute(delete(StoredPause).filter_by(camera_id=camera_id))
+            self._publish()
+
+    def reset_reach(self, camera_id: str) -> None:
+        self.get(camera_id)
+        self._reaches.reset(camera_id)
+
+    def _insert(self, camera: Camera, *, taken_over: bool) -> None:
+        now, settings = datetime.now(UTC), _settings(camera)
+        with self._database.writing() as session:
+            session.add(
+                StoredCamera(id=camera.id, settings=settings, taken_over=taken_over, added_at=now)
+            )
+        self._publish()
+
+    def _delete(self, camera_id: str) -> None:
+        self._reaches.reset(camera_id)
+        with self._database.writing() as session:
+            session.execute(delete(StoredCamera).filter_by(id=camera_id))
+            session.execute(delete(StoredPause).filter_by(camera_id=camera_id))
+
+    def _publish(self) -> None:
+        with self._database.reading() as session:
+            rows = session.scalars(select(StoredCamera).order_by(StoredCamera.added_at))
+            in_page = {row.id: _entry(row, row.id in self._in_file) for row in rows}
+            pauses = {
+                row.camera_id: Pause(row.paused_by, row.until, row.reason)
+                for row in session.scalars(select(StoredPause))
+            }
+        self._entries = {key: Entry(each, "file") for key, each in self._in_file.items()} | in_page
+        self._board.arrange((entry.camera for entry in self.entries()), pauses)
+
+
+def _settings(camera: Camera) -> dict[str, Any]:
+    secrets = {key: value.get_secret_value() for key, value in camera if type(value) is SecretStr}
+    return camera.model_dump(mode="json", exclude={"id"}, exclude_none=True) | secrets
+
+
+def _entry(row: StoredCamera, is_in_file: bool) -> Entry:
+    camera, refused = _revive(row)
+    problem = ""
+    if refused:
+        problem = (
+            f'Camera "{row.id}" runs without its stored {" and ".join(refused)}, '
+            "which can no longer be used. Edit the camera and save it."
+        )
+    elif is_in_file and not row.taken_over:
+        problem = (
+            f'config.yaml\'s camera "{row.id}" is not watched, because a camera made in the page '
+            "has its id. Give it another id, or remove the one in the page."
+        )
+    return Entry(camera, "page", is_in_file, problem)
+
+
+def _revive(row: StoredCamera) -> tuple[Camera, list[str]]:
+    """A setting can go bad in storage, as when a time zone is renamed. The camera must stay."""
+    try:
+        return Camera.model_validate(row.settings | {"id": row.id}), []
+    except ValidationError as failure:
+        refused = sorted({str(error["loc"][0]) for error in failure.errors()})
+    usable = {key: value for key, value in row.settings.items() if key not in refused}
+    return Camera.model_validate({"url": "(no address)"} | usable | {"id": row.id}), refused
