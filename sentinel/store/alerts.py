@@ -1,4 +1,4 @@
-"""An alert's life: raised, extended while the person keeps signalling, acknowledged, resolved."""
+"""An alert's life: raised, extended, escalated, acknowledged, taken over, noted and resolved."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,22 +7,31 @@ from datetime import UTC, datetime, timedelta
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from sentinel.errors import SentinelError
 from sentinel.store.bodies import alert_body
 from sentinel.store.changes import Changes
 from sentinel.store.database import Database
 from sentinel.store.outbox import Outbox
+from sentinel.store.queue import Queue, read_queue
+from sentinel.store.ranking import is_hand_signal, urgency
 from sentinel.store.records import Sighting
-from sentinel.store.tables.alerts import AlertState, Snapshot, StoredAlert
+from sentinel.store.tables.alerts import Outcome, Snapshot, Step, StepKind, StoredAlert
 
-_LISTED: dict[AlertState, int] = {"new": 200, "acknowledged": 200, "resolved": 20}
 _LONGEST_PAUSE = timedelta(minutes=1)
 """A signal after a longer one is news: help has not come, or the track is now someone else's."""
 
 
+class WrongStateError(SentinelError):
+    """The alert is not at the stage of its life where this can be done."""
+
+
 class Alerts:
-    def __init__(self, database: Database, outbox: Outbox) -> None:
+    """The methods that change an alert by its id return None if there is no such alert."""
+
+    def __init__(self, database: Database, outbox: Outbox, public_url: str | None = None) -> None:
         self._database = database
         self._outbox = outbox
+        self._public_url = public_url
         self.changes = Changes()
         """Announces each commit."""
 
@@ -37,45 +46,101 @@ class Alerts:
                 if alert.state != "resolved" and pause <= _LONGEST_PAUSE:
                     _extend(alert, sighting)
                     return None
-            alert = _new_alert(sighting)
+            alert = new_alert(sighting)
             session.add(alert)
             session.flush()
             session.add(Snapshot(alert_id=alert.id, jpeg=sighting.jpeg))
-            self._publish(session, "alert.raised", sighting.seen_at, alert)
+            self._log(session, alert, _step("raised", at=sighting.seen_at))
             return alert
+
+    def escalate(self, alert_id: str) -> bool:
+        """Does nothing, and returns False, if it was acknowledged or escalated meanwhile."""
+        with self._changing() as session:
+            alert = _locked(session, alert_id)
+            if not alert or alert.state != "new" or alert.escalated_at or alert.trial:
+                return False
+            step = _step("escalated")
+            alert.escalated_at = step.at
+            self._log(session, alert, step)
+            return True
 
     def acknowledge(self, alert_id: str, user: str) -> StoredAlert | None:
-        """The first to acknowledge keeps the credit. Returns None if there is no such alert."""
+        """The first to acknowledge keeps the credit, and becomes the owner."""
         with self._changing() as session:
-            alert = session.get(StoredAlert, alert_id, with_for_update=True)
+            alert = _locked(session, alert_id)
             if alert and alert.state == "new":
-                now = datetime.now(UTC)
-                alert.state, alert.acknowledged_at, alert.acknowledged_by = (
-                    "acknowledged",
-                    now,
-                    user,
-                )
-                self._publish(session, "alert.acknowledged", now, alert)
+                self._acknowledge(session, alert, user)
             return alert
 
-    def resolve(self, alert_id: str, user: str) -> StoredAlert | None:
+    def take_over(self, alert_id: str, user: str) -> StoredAlert | None:
         with self._changing() as session:
-            alert = session.get(StoredAlert, alert_id, with_for_update=True)
-            if alert and alert.state != "resolved":
-                now = datetime.now(UTC)
-                alert.state, alert.resolved_at, alert.resolved_by = "resolved", now, user
-                self._publish(session, "alert.resolved", now, alert)
+            alert = _locked(session, alert_id)
+            if alert and alert.state == "resolved":
+                raise WrongStateError("This alert is resolved, so there is nothing to take over.")
+            if alert and alert.state == "new":
+                self._acknowledge(session, alert, user)
+            elif alert and alert.owner != user:
+                alert.owner = user
+                self._log(session, alert, _step("taken_over", user))
             return alert
+
+    def add_note(self, alert_id: str, user: str, note: str) -> StoredAlert | None:
+        with self._changing() as session:
+            if alert := _locked(session, alert_id):
+                self._log(session, alert, _step("noted", user, note=note))
+            return alert
+
+    def resolve(
+        self, alert_id: str, user: str, outcome: Outcome | None = None, note: str = ""
+    ) -> StoredAlert | None:
+        """The first to resolve decides the outcome. A latecomer's note is still kept."""
+        with self._changing() as session:
+            alert = _locked(session, alert_id)
+            if alert and alert.state != "resolved":
+                step = _step("resolved", user, outcome, note)
+                alert.state, alert.resolved_at, alert.resolved_by = "resolved", step.at, user
+                alert.outcome, alert.owner = outcome, alert.owner or user
+                self._log(session, alert, step)
+            elif alert and note:
+                self._log(session, alert, _step("noted", user, note=note))
+            return alert
+
+    def correct(
+        self, alert_id: str, user: str, outcome: Outcome, note: str = ""
+    ) -> StoredAlert | None:
+        """Changes the outcome of a resolved alert. The timeline keeps the earlier one."""
+        with self._changing() as session:
+            alert = _locked(session, alert_id)
+            if alert and alert.state != "resolved":
+                raise WrongStateError("This alert is still open. Resolve it to give it an outcome.")
+            if alert and alert.outcome != outcome:
+                alert.outcome = outcome
+                self._log(session, alert, _step("corrected", user, outcome, note))
+            elif alert and note:
+                self._log(session, alert, _step("noted", user, note=note))
+            return alert
+
+    def get(self, alert_id: str) -> StoredAlert | None:
+        with self._database.reading() as session:
+            return session.get(StoredAlert, alert_id)
+
+    def timeline(self, alert_id: str) -> list[Step]:
+        """Oldest first."""
+        query = select(Step).filter_by(alert_id=alert_id).order_by(Step.id)
+        with self._database.reading() as session:
+            return list(session.scalars(query))
+
+    def queue(self) -> Queue:
+        with self._database.reading() as session:
+            return read_queue(session)
 
     def current(self) -> list[StoredAlert]:
-        """New, then acknowledged, then a few resolved alerts, each kind latest first."""
-        latest = select(StoredAlert).order_by(StoredAlert.raised_at.desc())
+        return self.queue().alerts
+
+    def next_to_escalate(self) -> StoredAlert | None:
+        query = select(StoredAlert).filter_by(state="new", trial=False, escalated_at=None)
         with self._database.reading() as session:
-            return [
-                alert
-                for state, most in _LISTED.items()
-                for alert in session.scalars(latest.where(StoredAlert.state == state).limit(most))
-            ]
+            return session.scalar(query.order_by(StoredAlert.raised_at).limit(1))
 
     def snapshot(self, alert_id: str) -> bytes | None:
         with self._database.reading() as session:
@@ -87,15 +152,45 @@ class Alerts:
             yield session
         self.changes.announce()
 
-    def _publish(self, session: Session, event_type: str, at: datetime, alert: StoredAlert) -> None:
-        alert.sequence += 1
-        self._outbox.add(session, event_type, alert_body(event_type, at, alert))
+    def _acknowledge(self, session: Session, alert: StoredAlert, user: str) -> None:
+        step = _step("acknowledged", user)
+        alert.state, alert.acknowledged_at = "acknowledged", step.at
+        alert.acknowledged_by = alert.owner = user
+        self._log(session, alert, step)
+
+    def _log(self, session: Session, alert: StoredAlert, step: Step) -> None:
+        """Adds the step to the timeline and tells subscribers. Notes stay in the control room."""
+        step.alert_id = alert.id
+        session.add(step)
+        if step.kind != "noted" and not alert.trial:
+            alert.sequence += 1
+            event_type = f"alert.{step.kind}"
+            body = alert_body(event_type, step.at, alert, self._public_url)
+            self._outbox.add(session, event_type, body)
+
+
+def _step(
+    kind: StepKind,
+    actor: str | None = None,
+    outcome: Outcome | None = None,
+    note: str = "",
+    at: datetime | None = None,
+) -> Step:
+    return Step(kind=kind, actor=actor, outcome=outcome, note=note, at=at or datetime.now(UTC))
+
+
+def _locked(session: Session, alert_id: str) -> StoredAlert | None:
+    return session.get(StoredAlert, alert_id, with_for_update=True)
 
 
 def _alerts_of_signaller(session: Session, sighting: Sighting) -> list[StoredAlert]:
     gesture = sighting.alert.gesture
     query = select(StoredAlert).filter_by(
-        camera_id=sighting.camera_id, run=sighting.run, track=gesture.track, gesture=gesture.name
+        camera_id=sighting.camera_id,
+        run=sighting.run,
+        track=gesture.track,
+        gesture=gesture.name,
+        trial=sighting.trial,
     )
     return list(session.scalars(query.with_for_update()))
 
@@ -106,7 +201,8 @@ def _extend(alert: StoredAlert, sighting: Sighting) -> None:
     alert.last_seen_at = sighting.seen_at
 
 
-def _new_alert(sighting: Sighting) -> StoredAlert:
+def new_alert(sighting: Sighting) -> StoredAlert:
+    """The alert that the sighting would raise, not yet stored."""
     gesture = sighting.alert.gesture
     return StoredAlert(
         id=sighting.id,
@@ -119,6 +215,10 @@ def _new_alert(sighting: Sighting) -> StoredAlert:
         priority=sighting.alert.priority,
         confidence=float(sighting.alert.confidence),
         test=sighting.test,
+        trial=sighting.trial,
+        instructions=sighting.instructions,
+        hand_signal=is_hand_signal(gesture),
+        urgency=urgency(sighting),
         state="new",
         sequence=0,
         repeats=0,

@@ -8,8 +8,13 @@ from sentinel.store.tables.alerts import StoredAlert
 SCHEMA_VERSION = 1
 
 
-def alert_body(event_type: str, at: datetime, alert: StoredAlert) -> str:
-    data = {"schema_version": SCHEMA_VERSION, "sequence": alert.sequence, **describe(alert)}
+def alert_body(event_type: str, at: datetime, alert: StoredAlert, public_url: str | None) -> str:
+    data = {
+        "schema_version": SCHEMA_VERSION,
+        "sequence": alert.sequence,
+        **describe(alert),
+        "url": public_url and f"{public_url.rstrip('/')}/alerts/{alert.id}",
+    }
     return json.dumps({"type": event_type, "timestamp": timestamp(at), "data": data})
 
 
@@ -30,6 +35,10 @@ def describe(alert: StoredAlert) -> dict[str, object]:
         "acknowledged_by": alert.acknowledged_by,
         "resolved_at": timestamp(alert.resolved_at),
         "resolved_by": alert.resolved_by,
+        "outcome": alert.outcome,
+        "owner": alert.owner,
+        "escalated_at": timestamp(alert.escalated_at),
+        "instructions": alert.instructions,
     }
 
 
