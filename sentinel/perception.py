@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Self
 
 from sentinel.config.recognition import Recognition, Rule
@@ -23,15 +24,19 @@ class Perception:
     recognisers: tuple[Recogniser, ...]
     notice: str | None
     """Says so when a weaker detector had to stand in."""
+    files: tuple[Path, ...]
+    """Where the models came from."""
 
     @classmethod
     def load(cls, settings: Recognition) -> Self:
-        recognisers = tuple(NetworkRecogniser(find_model(name)) for name in settings.models)
+        gesture_files = [find_model(name) for name in settings.models]
+        recognisers = tuple(map(NetworkRecogniser, gesture_files))
         detector, notice = load_detector(settings.detector)
-        palms = PalmDetector(find_model("palm_detection_lite.tflite"))
+        palms = PalmDetector(palm_file := find_model("palm_detection_lite.tflite"))
         crop_px = max(recogniser.crop_px for recogniser in recognisers)
-        landmarks = LandmarkReader(find_model("hand_landmark_lite.tflite"), crop_px)
-        return cls(settings, detector, palms, landmarks, recognisers, notice)
+        landmarks = LandmarkReader(hand_file := find_model("hand_landmark_lite.tflite"), crop_px)
+        files = (*detector.files, palm_file, hand_file, *gesture_files)
+        return cls(settings, detector, palms, landmarks, recognisers, notice, files)
 
     def check_rules(self, rules: Iterable[Rule]) -> None:
         known = sorted({name for each in self.recognisers for name in each.classes[1:]})

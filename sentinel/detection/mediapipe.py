@@ -37,6 +37,7 @@ class MediaPipeDetector:
     name = "mediapipe"
 
     def __init__(self, finder: Path, landmarks: Path) -> None:
+        self.files: tuple[Path, ...] = (finder, landmarks)
         self._finder = Network(take_rgb_bytes(read_graph(finder), channels_first=False, low=-1))
         whole = read_graph(landmarks)
         # Its other outputs, a mask and heat maps, are a third of its cost.

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from pathlib import Path
 from typing import Protocol
 
 from sentinel.geometry import Box, Floats
@@ -40,6 +41,7 @@ class Detection:
 
 class PersonDetector(Protocol):
     name: str
+    files: tuple[Path, ...]
 
     def detect(self, frame: Frame, area: Box, longest_side_px: int) -> list[Detection]:
         """People within `area`, in frame pixels, including doubtful ones down to a score of 0.1.

@@ -15,6 +15,7 @@ from sentinel.video.frame import Frame
 
 class UltralyticsDetector:
     def __init__(self, path: Path) -> None:
+        self.files: tuple[Path, ...] = (path,)
         self.name = path.name
         self._model = load_checkpoint(path)
         self._classes = [index for index, name in self._model.names.items() if name == "person"]

@@ -15,6 +15,7 @@ from sentinel.video.frame import Frame
 
 class YoloDetector:
     def __init__(self, path: Path) -> None:
+        self.files: tuple[Path, ...] = (path,)
         self.name = path.name
         self._model = YoloExport(path)
 

@@ -72,7 +72,8 @@ def _compiled_cache() -> Iterator[dict[str, str]]:
     folder = cache_dir() / "compiled"
     with ExitStack() as stack:
         try:
-            stack.enter_context(FileLock(folder / "lock"))
+            # The holder may be a batch job that gets no CPU, and a camera must not wait for it.
+            stack.enter_context(FileLock(folder / "lock", timeout=2))
             settings = {"CACHE_DIR": str(folder)}
         except OSError:
             settings = {}  # A service without a home of its own compiles at every start.
