@@ -12,14 +12,20 @@ from sentinel.server.app import create_app
 from sentinel.server.listener import listen
 from sentinel.server.site import Invitations, Site
 from sentinel.store.alerts import Alerts
+from sentinel.store.audit import AuditLog
 from sentinel.store.board import Board
+from sentinel.store.cameras import Cameras
 from sentinel.store.database import open_database
+from sentinel.store.escalation import Escalator
 from sentinel.store.folder import claim_folder, session_key
+from sentinel.store.history.search import History
 from sentinel.store.outbox import Outbox
 from sentinel.store.recorder import Recorder
 from sentinel.store.spool import Spool
 from sentinel.store.tables.alerts import StoredAlert
+from sentinel.store.tokens import Tokens
 from sentinel.store.users import Users
+from sentinel.workers.inspector import Inspector
 from sentinel.workers.supervisor import Supervisor
 
 
@@ -40,11 +46,25 @@ def running(
         enter(claim_folder(folder))
         database = enter(open_database(config.database.url, folder))
         outbox = Outbox(database, [webhook.id for webhook in config.webhooks])
-        alerts, board = Alerts(database, outbox), Board(config.cameras)
+        alerts, board = Alerts(database, outbox, config.server.public_url), Board(config.cameras)
         for webhook in config.webhooks:
             channel = enter(closing(WebhookChannel(webhook)))
             enter(closing(Courier(webhook.id, channel, outbox, alerts.changes)))
+        enter(closing(Escalator(alerts, config.alarms)))
         recorder = enter(closing(Recorder(alerts, Spool(folder), on_raised)))
-        site = Site(alerts, recorder, outbox, board, Users(database), Invitations())
+        site = Site(
+            config=config,
+            folder=folder,
+            alerts=alerts,
+            history=History(database),
+            recorder=recorder,
+            outbox=outbox,
+            board=board,
+            cameras=enter(closing(Cameras(database, config, board, Inspector(config.recognition)))),
+            users=Users(database),
+            tokens=Tokens(database),
+            audit=AuditLog(database),
+            invitations=Invitations(),
+        )
         address = enter(listen(create_app(site, config.server, session_key(folder)), config.server))
         yield Service(address, site, enter(closing(Supervisor(config, board, recorder.submit))))

@@ -5,8 +5,10 @@ from typing import Annotated
 from pydantic import AfterValidator, Field, SecretStr
 
 from sentinel.config import checks
+from sentinel.config.alarms import Alarms
 from sentinel.config.base import Section
 from sentinel.config.camera import Camera, Identifier, Rules
+from sentinel.config.footage import Footage
 from sentinel.config.recognition import Recognition, Rule
 from sentinel.config.server import Server
 
@@ -38,6 +40,8 @@ class Config(Section):
     webhooks: Annotated[
         tuple[Webhook, ...], AfterValidator(checks.unique("id", "Give each webhook its own id."))
     ] = ()
+    alarms: Alarms = Alarms()
+    footage: Footage = Footage()
     server: Server = Server()
     database: Database = Database()
     workers: Workers = Workers()

@@ -3,15 +3,21 @@
 import secrets
 import threading
 from dataclasses import dataclass
+from pathlib import Path
 from typing import cast
 
 from flask import current_app
 
+from sentinel.config.site import Config
 from sentinel.store.alerts import Alerts
+from sentinel.store.audit import AuditLog
 from sentinel.store.board import Board
+from sentinel.store.cameras import Cameras
+from sentinel.store.history.search import History
 from sentinel.store.outbox import Outbox
 from sentinel.store.recorder import Recorder
 from sentinel.store.tables.users import User
+from sentinel.store.tokens import Tokens
 from sentinel.store.users import Users
 
 
@@ -48,11 +54,17 @@ class Invitations:
 
 @dataclass(frozen=True, slots=True)
 class Site:
+    config: Config
+    folder: Path
     alerts: Alerts
+    history: History
     recorder: Recorder
     outbox: Outbox
     board: Board
+    cameras: Cameras
     users: Users
+    tokens: Tokens
+    audit: AuditLog
     invitations: Invitations
 
 
