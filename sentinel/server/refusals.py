@@ -3,7 +3,7 @@
 from apiflask import HTTPError
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
-from flask_wtf.csrf import CSRFError
+from flask_wtf.csrf import CSRFError, generate_csrf
 from sqlalchemy.exc import OperationalError
 from werkzeug.exceptions import BadRequest, HTTPException, ServiceUnavailable
 
@@ -42,7 +42,12 @@ def impossible(error: SentinelError) -> ResponseReturnValue:
 
 @blueprint.app_errorhandler(CSRFError)
 def stale_form(_error: CSRFError) -> ResponseReturnValue:
-    return refused(BadRequest("This page is out of date, or cookies are blocked. Reload it."))
+    text = "This page is out of date, or cookies are blocked. Reload it."
+    if request.path.startswith("/api/"):
+        # Only our own pages can read the answer. One whose user signed in again in another tab
+        # tries again with this, since reloading would silence its alarm.
+        return {"error": text, "csrf_token": generate_csrf()}, 400
+    return refused(BadRequest(text))
 
 
 @blueprint.app_errorhandler(OperationalError)

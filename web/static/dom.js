@@ -26,3 +26,33 @@ export function arrange(parent, children) {
 export function reuse(views, items, keyOf, create) {
   return new Map(items.map((item) => [keyOf(item), views.get(keyOf(item)) ?? create(item)]));
 }
+
+/**
+ * Makes an element: `element("a", { href, class: "button", onclick }, "Open")`.
+ * Attributes and children that are false, null or undefined are left out.
+ */
+export function element(tag, attributes = {}, ...children) {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) made.addEventListener(name.slice(2), value);
+    else if (isGiven(value)) made.setAttribute(name, value === true ? "" : value);
+  }
+  made.append(...children.flat().filter(isGiven));
+  return made;
+}
+
+const isGiven = (value) => (value ?? false) !== false;
+
+/** `name` is one of the symbols in icons.svg. */
+export function icon(name) {
+  const [svg, use] = ["svg", "use"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
+  svg.setAttribute("class", "icon");
+  svg.setAttribute("aria-hidden", "true");
+  use.setAttribute("href", `/static/icons.svg#${name}`);
+  svg.append(use);
+  return svg;
+}
+
+/** `tone` is "good", "warn", "alarm" or "accent". */
+export const badge = (text, tone, iconName) =>
+  element("span", { class: "badge", "data-tone": tone }, iconName && icon(iconName), text);

@@ -1,6 +1,6 @@
 // Names and times as people read them. Times are in the viewer's own zone.
 
-export const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 export const gestureName = (gesture) => capitalised(gesture.replaceAll("_", " "));
 
@@ -17,4 +17,30 @@ export function age(when) {
   return size ? `${Math.floor(seconds / size)} ${unit} ago` : "now";
 }
 
-export const progressText = ([counted, needed]) => `${Math.min(counted, needed)} of ${needed}`;
+export const progressText = ([seen, needed]) => `${Math.min(seen, needed)} of ${needed}`;
+
+export const dateTime = (when) => new Date(when).toLocaleString([], { dateStyle: "medium", timeStyle: "medium" });
+
+export const day = (when) => new Date(when).toLocaleDateString([], { dateStyle: "medium" });
+
+export const timeZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+
+/** "45 s", "3 min 20 s", "2 h 5 min". */
+export function duration(seconds) {
+  const whole = Math.round(seconds);
+  if (whole < 60) return `${whole} s`;
+  const [large, small, size] = whole < 3600 ? ["min", "s", 1] : ["h", "min", 60];
+  const count = Math.floor(whole / size);
+  return `${Math.floor(count / 60)} ${large}${count % 60 ? ` ${count % 60} ${small}` : ""}`;
+}
+
+/** A place in a video: "0:07", "1:02:03". */
+export function position(seconds) {
+  const [hours, minutes, rest] = [seconds / 3600, (seconds / 60) % 60, seconds % 60].map(Math.floor);
+  const padded = (number) => String(number).padStart(2, "0");
+  return `${hours ? `${hours}:${padded(minutes)}` : minutes}:${padded(rest)}`;
+}
+
+export const percent = (share) => `${Math.round(share * 100)}%`;
+
+export const counted = (count, noun, plural = `${noun}s`) => `${count.toLocaleString()} ${count === 1 ? noun : plural}`;
