@@ -42,7 +42,7 @@ def demo(
         link = service.address + service.site.invitations.to_enter_as(guest)
         typer.echo(f"Open the dashboard with this link, which works once:\n\n  {link}\n")
         typer.echo(f"{_SIMULATED if camera is None else _WEBCAM}\nPress Ctrl-C to stop.\n")
-        service.supervisor.start()
+        service.supervisor.start(held=cameras)
         for each in ready:
             _open(service, each)
         wait_forever()
@@ -76,9 +76,10 @@ def _serve(stack: ExitStack, folder: Path, cameras: tuple["Camera", ...], port: 
 def _open(service: "Service", camera: "Camera") -> None:
     """A server keeps trying a camera that is down. A demo should say so and end."""
     service.supervisor.open(camera)
-    while (status := service.site.board.statuses[camera.id]).state == "connecting":
+    board = service.site.board
+    while (status := board.statuses.get(camera.id)) and status.state == "connecting":
         time.sleep(0.05)
-    if not status.watched:
+    if status and status.state == "offline":
         raise SentinelError(status.detail)
 
 

@@ -23,11 +23,9 @@ def serve(config: ConfigFile = None) -> None:
     settings, folder = load_config(config), data_dir()
     with until_stopped(), running(settings, folder, _log_alert) as service:
         log.info('Keeping data in "%s".', folder)
-        if not settings.cameras:
-            log.warning('Nothing is being watched. Add cameras under "cameras" in config.yaml.')
+        if not service.site.board.cameras:
+            log.warning("Nothing is being watched. Add a camera in the dashboard or config.yaml.")
         service.supervisor.start()
-        for camera in settings.cameras:
-            service.supervisor.open(camera)
         if service.site.users.exist():
             typer.echo(f"The dashboard is at {service.address}")
         else:

@@ -4,10 +4,8 @@ import logging
 import os
 import threading
 import time
-from collections.abc import Sequence
 from multiprocessing.connection import Connection
 
-from sentinel.config.camera import Camera
 from sentinel.config.site import Config
 from sentinel.errors import SentinelError
 from sentinel.workers.messages import Failure
@@ -18,7 +16,7 @@ log = logging.getLogger(__name__)
 EXIT_GRACE_S = 2.0
 
 
-def run_worker(connection: Connection, config: Config, cameras: Sequence[Camera]) -> None:
+def run_worker(connection: Connection, config: Config) -> None:
     uplink, stopping = Uplink(connection), threading.Event()
     uplink.forward_logs()
     threading.Thread(target=_obey, args=(uplink, stopping), name="orders", daemon=True).start()
@@ -26,7 +24,7 @@ def run_worker(connection: Connection, config: Config, cameras: Sequence[Camera]
         # Imported here so that the server's own process never loads the vision libraries.
         from sentinel.workers.group import watch_group
 
-        watch_group(config, cameras, uplink, stopping)
+        watch_group(config, uplink, stopping)
     except SentinelError as error:
         uplink.send(Failure(str(error)))
     except Exception:

@@ -3,17 +3,18 @@
 import faulthandler
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from sentinel.config.camera import Camera
 from sentinel.config.site import Config
 from sentinel.errors import SentinelError
 from sentinel.inference.runtime import expect_callers
+from sentinel.inference.work import Admits
 from sentinel.perception import Perception
 from sentinel.pipeline import Pipeline
-from sentinel.store.records import DetectorStatus
-from sentinel.video.live import live_frames
+from sentinel.store.records import CameraStatus, DetectorStatus
+from sentinel.workers.connecting import connect
 from sentinel.workers.messages import Heartbeat
 from sentinel.workers.uplink import Uplink
 from sentinel.workers.watch import HUNG_AFTER_S, Watch
@@ -22,45 +23,66 @@ _HEARTBEAT_S = 0.25
 _FINISH_S = 1.0
 
 
-def watch_group(
-    config: Config, cameras: Sequence[Camera], uplink: Uplink, stopping: threading.Event
-) -> None:
-    expect_callers(len(cameras))
+def watch_group(config: Config, uplink: Uplink, stopping: threading.Event) -> None:
+    expect_callers(config.workers.cameras_per_process)
     perception = Perception.load(config.recognition)
-    for camera in cameras:
+    for camera in config.cameras:
         perception.check_rules(config.rules_for(camera))
     uplink.send(DetectorStatus(perception.detector.name, perception.notice))
 
-    watches: dict[str, Watch] = {}
+    group = Group(partial(_watch, config, perception, uplink))
     while not stopping.wait(_HEARTBEAT_S):
         # Needs no GIL, so it ends even a wedged process whose server is no longer there to do so.
         faulthandler.dump_traceback_later(HUNG_AFTER_S, exit=True)
+        group.follow(uplink.orders.cameras)
+        uplink.send(group.heartbeat(time.monotonic()))
+    group.finish()
+
+
+class Group:
+    def __init__(self, begin: Callable[[Camera], Watch]) -> None:
+        self._begin = begin
+        self._cameras: dict[str, Camera] = {}
+        self._watches: dict[str, Watch] = {}
+        self._refusals: dict[str, CameraStatus] = {}
+
+    def follow(self, cameras: Sequence[Camera]) -> None:
+        """Touches only the cameras that are new, changed or gone."""
+        before, self._cameras = self._cameras, {camera.id: camera for camera in cameras}
+        for camera in before.values():
+            if self._cameras.get(camera.id) != camera:
+                self._refusals.pop(camera.id, None)
+                if watch := self._watches.pop(camera.id, None):
+                    watch.stop()
         for camera in cameras:
-            if camera.id in uplink.orders.camera_ids and camera.id not in watches:
-                watches[camera.id] = _watch(camera, config, perception, uplink)
-        uplink.send(_heartbeat(watches))
+            if before.get(camera.id) != camera:
+                try:
+                    self._watches[camera.id] = self._begin(camera)
+                except SentinelError as error:
+                    self._refusals[camera.id] = CameraStatus("offline", str(error))
 
-    deadline_s = time.monotonic() + _FINISH_S
-    for watch in watches.values():
-        watch.stop()
-    for watch in watches.values():
-        watch.join(deadline_s)
+    def heartbeat(self, now_s: float) -> Heartbeat:
+        watches = self._watches
+        hung = frozenset(key for key, watch in watches.items() if watch.is_hung(now_s))
+        # With no camera making progress, a fresh process costs nothing and cures the most.
+        if hung and all(watch.is_hung(now_s + HUNG_AFTER_S / 2) for watch in watches.values()):
+            raise SentinelError(f'Camera "{min(hung)}" has hung its decoder or its analysis.')
+        statuses = {key: watch.status(now_s) for key, watch in watches.items()}
+        return Heartbeat(statuses | self._refusals, hung)
+
+    def finish(self) -> None:
+        deadline_s = time.monotonic() + _FINISH_S
+        for watch in self._watches.values():
+            watch.stop()
+        for watch in self._watches.values():
+            watch.join(deadline_s)
 
 
-def _watch(camera: Camera, config: Config, perception: Perception, uplink: Uplink) -> Watch:
-    connect = partial(
-        live_frames,
-        camera.url.get_secret_value(),
-        username=camera.username,
-        password=camera.password.get_secret_value() if camera.password else None,
-    )
+def _watch(config: Config, perception: Perception, uplink: Uplink, camera: Camera) -> Watch:
     rules = config.rules_for(camera)
-    return Watch(camera, connect, lambda admits: Pipeline(perception, rules, admits=admits), uplink)
+    perception.check_rules(rules)
 
+    def make_pipeline(admits: Admits) -> Pipeline:
+        return Pipeline(perception, rules, admits=admits, covers=camera.covers)
 
-def _heartbeat(watches: dict[str, Watch]) -> Heartbeat:
-    now_s = time.monotonic()
-    for camera_id, watch in watches.items():
-        if watch.is_hung(now_s):
-            raise SentinelError(f'Camera "{camera_id}" has hung its decoder or its analysis.')
-    return Heartbeat({camera_id: watch.status(now_s) for camera_id, watch in watches.items()})
+    return Watch(camera, partial(connect, camera), make_pipeline, uplink)

@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass
 
-from sentinel.store.records import CameraStatus, DetectorStatus, Preview, Sighting
+from sentinel.config.camera import Camera
+from sentinel.store.reach import HandSizes
+from sentinel.store.records import CameraStatus, DetectorStatus, Finding, Preview
 
 
 @dataclass(frozen=True, slots=True)
 class Orders:
     """What the worker should be doing. Each replaces the last."""
 
-    camera_ids: frozenset[str]
+    cameras: tuple[Camera, ...]
     previews: bool
 
 
@@ -21,6 +23,8 @@ class Stop:
 @dataclass(frozen=True, slots=True)
 class Heartbeat:
     statuses: dict[str, CameraStatus]
+    hung: frozenset[str] = frozenset()
+    """The cameras with a thread that will never end."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,5 +41,5 @@ class LogLine:
     text: str
 
 
-Report = DetectorStatus | Failure | Heartbeat | Sighting | Preview | LogLine
+Report = DetectorStatus | Failure | Heartbeat | Finding | HandSizes | Preview | LogLine
 """A worker's first `DetectorStatus` says that its models are loaded."""

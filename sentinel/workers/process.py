@@ -4,35 +4,37 @@ import logging
 import multiprocessing
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 
-from sentinel.config.camera import Camera
 from sentinel.config.site import Config
 from sentinel.store.board import Board
-from sentinel.store.records import DetectorStatus, Preview, Sighting
+from sentinel.store.reach import HandSizes
+from sentinel.store.records import DetectorStatus, Finding, Preview
 from sentinel.workers.entry import EXIT_GRACE_S, run_worker
 from sentinel.workers.messages import Failure, Heartbeat, LogLine, Orders, Report, Stop
 from sentinel.workers.spawning import spawn
 
+log = logging.getLogger(__name__)
+
+_ORDINARY_STATUSES = (0, 1, -9, -15)
+"""It stopped, gave up, was killed (as for want of memory), or was told to terminate."""
+
 
 class WorkerProcess:
-    def __init__(
-        self,
-        config: Config,
-        cameras: Sequence[Camera],
-        board: Board,
-        on_sighting: Callable[[Sighting], None],
-    ) -> None:
+    def __init__(self, config: Config, board: Board, on_finding: Callable[[Finding], None]) -> None:
         self._board = board
-        self._on_sighting = on_sighting
+        self._on_finding = on_finding
         self._orders: Orders | None = None
-        self._failure: str | None = None
+        self.failure: str | None = None
         self.ready = False
+        self.hung: frozenset[str] = frozenset()
+        self.crashed = False
+        """It ended by a fault in native code, such as a decoder's. Known after `end`."""
         self.heard_at_s = time.monotonic()
         self._connection, far_end = multiprocessing.Pipe()
         with far_end:
-            self._process = spawn(run_worker, far_end, config, cameras)
+            self._process = spawn(run_worker, far_end, config)
         self._listener = threading.Thread(target=self._listen, name="worker reports", daemon=True)
         self._listener.start()
 
@@ -56,7 +58,8 @@ class WorkerProcess:
         self._connection.close()
         status = self._process.exitcode
         self._process.close()
-        return self._failure or f"A camera worker ended unexpectedly, with status {status}."
+        self.crashed = status not in _ORDINARY_STATUSES
+        return self.failure or f"A camera worker ended unexpectedly, with status {status}."
 
     def _send(self, message: Orders | Stop) -> None:
         with suppress(ConnectionError):
@@ -71,17 +74,23 @@ class WorkerProcess:
 
     def _handle(self, report: Report) -> None:
         match report:
-            case Sighting():
-                self._on_sighting(report)
+            case HandSizes():
+                self._board.add_hand_sizes(report)
             case Preview():
                 self._board.set_preview(report)
-            case Heartbeat(statuses):
+            case Heartbeat(statuses, hung):
+                self.hung = hung
                 for camera_id, status in statuses.items():
                     self._board.set_status(camera_id, status)
             case DetectorStatus():
+                if report != self._board.detector:
+                    level = logging.WARNING if report.notice else logging.INFO
+                    log.log(level, report.notice or f"Detector: {report.name}.")
                 self._board.detector = report
                 self.ready = True
             case Failure(reason):
-                self._failure = reason
+                self.failure = reason
             case LogLine(logger, level, text):
                 logging.getLogger(logger).log(level, text)
+            case _:
+                self._on_finding(report)

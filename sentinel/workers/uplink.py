@@ -13,7 +13,7 @@ class Uplink:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._sending = threading.Lock()
-        self.orders = Orders(frozenset(), previews=False)
+        self.orders = Orders((), previews=False)
 
     @property
     def previews_wanted(self) -> bool:
