@@ -17,6 +17,7 @@ Rules = Annotated[
     Field(min_length=1),
     AfterValidator(checks.unique("gesture", "Keep one rule for each gesture.")),
 ]
+Zones = Annotated[tuple[Zone, ...], Field(max_length=16)]
 
 
 class Camera(Section):
@@ -38,7 +39,7 @@ class Camera(Section):
     """Marks its alerts as tests, on the dashboard and for subscribers."""
     trial: bool = False
     """Its alerts are stored and shown, but never sound, escalate or reach subscribers."""
-    zones: tuple[Zone, ...] = Field(default=(), max_length=16)
+    zones: Zones = ()
     """Without any, gestures count in the whole picture."""
     schedule: Schedule | None = None
     """Without one, it is always armed."""

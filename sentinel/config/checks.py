@@ -11,7 +11,7 @@ from pydantic_core import PydanticCustomError
 
 _Entries = TypeVar("_Entries", bound=Sequence[Any])
 
-_CAMERA_SCHEMES = ("rtsp", "rtsps", "http", "https")
+CAMERA_SCHEMES = ("rtsp", "rtsps", "http", "https")
 _SHORTEST_KEY_BYTES = 24
 
 
@@ -37,7 +37,7 @@ def identifier(text: str) -> str:
 
 def camera_source(source: SecretStr) -> SecretStr:
     scheme, separator, rest = source.get_secret_value().partition("://")
-    if not scheme.strip() or (separator and not (scheme.lower() in _CAMERA_SCHEMES and rest)):
+    if not scheme.strip() or (separator and not (scheme.lower() in CAMERA_SCHEMES and rest)):
         raise ValueError(
             "Give an rtsp://, rtsps://, http:// or https:// address, a device number or a file."
         )

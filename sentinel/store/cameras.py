@@ -5,6 +5,7 @@ A camera belongs to where it was made. When both places have one id, the page's 
 
 import logging
 import threading
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, Literal, Protocol
@@ -13,6 +14,7 @@ from pydantic import SecretStr, ValidationError
 from sqlalchemy import delete, select
 
 from sentinel.config.camera import Camera
+from sentinel.config.editing import edited
 from sentinel.config.site import Config
 from sentinel.errors import SentinelError
 from sentinel.store.board import Board, Pause
@@ -61,7 +63,7 @@ class Cameras:
         self._database = database
         self._board = board
         self._in_file = {camera.id: camera for camera in config.cameras}
-        self._lock = threading.RLock()
+        self._lock = threading.Lock()
         self._entries: dict[str, Entry] = {}
         self._publish()
         self._reaches = ReachKeeper(database, board)
@@ -101,31 +103,22 @@ class Cameras:
                 raise CameraConflictError("This camera is already managed in the page.")
             self._insert(entry.camera, taken_over=True)
 
-    def editing(self) -> threading.RLock:
-        """Held from reading a camera to replacing it, so that two edits both count."""
-        return self._lock
-
-    def editable(self, camera_id: str) -> Camera:
-        entry = self.get(camera_id)
-        if entry.origin == "file":
-            raise CameraConflictError(
-                "This camera belongs to config.yaml. Change it there, or take it over first."
-            )
-        return entry.camera
-
-    def replace(self, camera: Camera) -> None:
+    def edit(self, camera_id: str, changes: Mapping[str, Any]) -> tuple[Camera, Camera]:
+        """Returns the camera before and after."""
         with self._lock:
-            before = self.editable(camera.id)
+            before = self._editable(camera_id)
+            after = edited(before, changes)
             with self._database.writing() as session:
-                session.get_one(StoredCamera, camera.id).settings = _settings(camera)
+                session.get_one(StoredCamera, camera_id).settings = _settings(after)
             self._publish()
-            if camera.url != before.url:
-                self.reset_reach(camera.id)
+            if after.url != before.url:
+                self.reset_reach(camera_id)
+            return before, after
 
     def remove(self, camera_id: str) -> None:
         """If config.yaml has the same id, its camera runs from now on."""
         with self._lock:
-            self.editable(camera_id)
+            self._editable(camera_id)
             self._delete(camera_id)
             self._publish()
 
@@ -149,6 +142,14 @@ class Cameras:
     def reset_reach(self, camera_id: str) -> None:
         self.get(camera_id)
         self._reaches.reset(camera_id)
+
+    def _editable(self, camera_id: str) -> Camera:
+        entry = self.get(camera_id)
+        if entry.origin == "file":
+            raise CameraConflictError(
+                "This camera belongs to config.yaml. Change it there, or take it over first."
+            )
+        return entry.camera
 
     def _insert(self, camera: Camera, *, taken_over: bool) -> None:
         now, settings = datetime.now(UTC), _settings(camera)
