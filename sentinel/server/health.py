@@ -1,5 +1,6 @@
 """What is wrong with the system itself: notices for staff, and /healthz for monitors."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
@@ -8,47 +9,73 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy.exc import SQLAlchemyError
 
 from sentinel.server.site import Site, current_site
+from sentinel.store.board import RESTING
+from sentinel.store.database import cause_of
 
 blueprint = Blueprint("health", __name__)
 
 
 @dataclass(frozen=True, slots=True)
 class Notice:
-    topic: Literal["storage", "delivery", "detector"]
+    topic: Literal["storage", "delivery", "detector", "cameras"]
     text: str
 
 
 def notices(site: Site) -> list[Notice]:
-    found = []
-    if unstored := site.recorder.unstored():
-        cameras = ", ".join(sorted({sighting.camera_name for sighting in unstored}))
-        text = f"Someone signalled on {cameras}, but the alert cannot be stored yet. Respond now."
-        found.append(Notice("storage", text))
-    for subscriber in site.outbox.failing_subscribers():
-        text = f'The webhook "{subscriber}" is not taking messages. Sentinel keeps trying.'
-        found.append(Notice("delivery", text))
+    found = _unstored(site) + _undelivered(site)
+    found += [Notice("cameras", text) for text in site.cameras.notices()]
     if site.board.detector and site.board.detector.notice:
         found.append(Notice("detector", site.board.detector.notice))
     return found
+
+
+def unreadable(error: SQLAlchemyError) -> Notice:
+    text = f"The database cannot be read: {cause_of(error)}. The alerts shown may be out of date."
+    return Notice("storage", text)
+
+
+def _unstored(site: Site) -> list[Notice]:
+    if not (unstored := site.recorder.unstored()):
+        return []
+    if not (cameras := sorted({each.camera_name for each in unstored if not each.trial})):
+        return [Notice("storage", "A trial alert cannot be stored yet. See the log.")]
+    names = ", ".join(cameras)
+    text = f"Someone signalled on {names}, but the alert cannot be stored yet. Respond now."
+    return [Notice("storage", text)]
+
+
+def _undelivered(site: Site) -> list[Notice]:
+    try:
+        failing = site.outbox.failing_subscribers()
+    except SQLAlchemyError as error:
+        return [unreadable(error)]
+    return [
+        Notice("delivery", f'The webhook "{name}" is not taking messages. Sentinel keeps trying.')
+        for name in failing
+    ]
 
 
 @blueprint.get("/healthz")
 def healthz() -> ResponseReturnValue:
     """Open to anyone, so it names no camera and no subscriber."""
     site = current_site()
-    statuses, detector = list(site.board.statuses.values()), site.board.detector
-    try:
-        problems: set[str] = {notice.topic for notice in notices(site)}
-    except SQLAlchemyError:
-        problems = {"storage"}
-    if any(status.state != "live" for status in statuses):
+    statuses = list(site.board.statuses.values())
+    states = Counter(status.state for status in statuses)
+    on_duty = [status for status in statuses if status.state not in RESTING]
+    watched = sum(status.watched for status in on_duty)
+    problems: set[str] = {notice.topic for notice in notices(site)}
+    if states["live"] < len(on_duty) or 0 < states["paused"] == len(statuses):
         problems.add("cameras")
-    watched = sum(status.watched for status in statuses)
-    failing = "storage" in problems or not watched
+    failing = "storage" in problems or not statuses or (bool(on_duty) and not watched)
     report = {
         "status": "failing" if failing else "degraded" if problems else "ok",
         "problems": sorted(problems),
-        "cameras": {"configured": len(statuses), "watched": watched},
-        "detector": detector,
+        "cameras": {
+            "configured": len(statuses),
+            "watched": watched,
+            "paused": states["paused"],
+            "disarmed": states["disarmed"],
+        },
+        "detector": site.board.detector,
     }
     return report, 503 if failing else 200

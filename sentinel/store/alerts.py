@@ -35,8 +35,11 @@ class Alerts:
         self.changes = Changes()
         """Announces each commit."""
 
-    def record(self, sighting: Sighting) -> StoredAlert | None:
-        """Returns the alert if the sighting raised one, and None if it extended one."""
+    def record(self, sighting: Sighting, by: str | None = None) -> StoredAlert | None:
+        """Returns the alert if the sighting raised one, and None if it extended one.
+
+        `by` is the operator who raised it, where no rule did.
+        """
         with self._changing() as session:
             earlier = _alerts_of_signaller(session, sighting)
             if any(sighting.id in (alert.id, alert.last_sighting_id) for alert in earlier):
@@ -50,7 +53,7 @@ class Alerts:
             session.add(alert)
             session.flush()
             session.add(Snapshot(alert_id=alert.id, jpeg=sighting.jpeg))
-            self._log(session, alert, _step("raised", at=sighting.seen_at))
+            self._log(session, alert, _step("raised", by, at=None if by else sighting.seen_at))
             return alert
 
     def escalate(self, alert_id: str) -> bool:

@@ -1,96 +1,155 @@
-"""The JSON behind the dashboard.
+"""What the pages follow: the queue, the cameras and their pictures.
 
 A browser opens at most six connections to a host, across all its tabs. So nothing here streams:
 one request carries every camera's picture, and none is held for longer than a moment.
 """
 
 import base64
-from uuid import UUID
+from datetime import UTC, datetime
 
-from flask import Blueprint, Response, abort, request
-from flask.typing import ResponseReturnValue
-from flask_login import current_user
+from sqlalchemy.exc import SQLAlchemyError
 
 from sentinel.config.camera import Camera
 from sentinel.geometry import Box
-from sentinel.server.health import notices
+from sentinel.server.api.alerts import AlertOut
+from sentinel.server.api.base import Input, Line, Output, api_blueprint, needs
+from sentinel.server.health import Notice, notices, unreadable
 from sentinel.server.site import current_site
-from sentinel.store.bodies import describe
-from sentinel.store.records import CameraStatus, Preview
-from sentinel.store.tables.alerts import StoredAlert
+from sentinel.store.alerts import new_alert
+from sentinel.store.board import Board
+from sentinel.store.records import CameraState, CameraStatus, Preview, Sighting
 
 _HOLD_S = 1.0
-_NO_SUCH_ALERT = "There is no such alert."
 
-blueprint = Blueprint("api", __name__, url_prefix="/api/v1")
+blueprint = api_blueprint("live")
+
+
+class StateQuery(Input):
+    revision: Line = ""
+    """From the previous answer."""
+
+
+class WallCameraOut(Output):
+    id: str
+    name: str
+    location: str
+    test: bool
+    trial: bool
+    state: CameraState
+    detail: str
+    resumes_at: datetime | None
+    """When a paused or disarmed camera will be watched again."""
+
+
+class StateOut(Output):
+    revision: str
+    now: datetime
+    alerts: list[AlertOut] | None
+    """New, then acknowledged, then a few resolved. Null if unchanged since `revision`."""
+    unlisted: int | None
+    """How many open alerts did not fit in `alerts`. Null when that is."""
+    unstored: list[AlertOut]
+    """Alerts that the database is refusing. They cannot be handled until it takes them."""
+    cameras: list[WallCameraOut]
+    notices: list[Notice]
+
+
+class PreviewQuery(Input):
+    cursor: float = 0.0
+    """From the previous answer."""
+
+
+class PreviewTrackOut(Output):
+    id: int
+    box: list[float]
+    """Left, top, right and bottom, as fractions of the picture."""
+    hands: list[list[float]]
+    progress: list[int] | None
+    """Gestures counted, and gestures needed."""
+
+
+class CameraPreviewOut(Output):
+    camera: str
+    run: str
+    jpeg: str
+    """In base64."""
+    tracks: list[PreviewTrackOut]
+
+
+class PreviewsOut(Output):
+    cursor: float
+    previews: list[CameraPreviewOut]
 
 
 @blueprint.get("/state")
-def state() -> ResponseReturnValue:
-    """Answers at once when alerts have changed since `revision`, and lists them only then."""
-    site, seen = current_site(), request.args.get("revision", "")
-    revision = site.alerts.changes.wait(seen, _HOLD_S)
-    board = site.board
-    return {
-        "revision": revision,
-        "alerts": None if revision == seen else [describe(each) for each in site.alerts.current()],
-        "cameras": [_camera(each, board.statuses[each.id]) for each in board.cameras.values()],
-        "notices": notices(site),
-    }
+@needs("viewer")
+@blueprint.input(StateQuery, location="query", arg_name="query")
+@blueprint.output(StateOut)
+def state(query: StateQuery) -> StateOut:
+    """Follow the alerts and cameras. It answers at once on a change, and else after a second."""
+    site, queue, faults = current_site(), None, []
+    revision = site.alerts.changes.wait(query.revision, _HOLD_S)
+    try:
+        queue = None if revision == query.revision else site.alerts.queue()
+    # The alerts that cannot be stored must still get out.
+    except SQLAlchemyError as error:
+        site.alerts.changes.wait(revision, _HOLD_S)
+        revision, faults = query.revision, [unreadable(error)]
+    return StateOut(
+        revision=revision,
+        now=datetime.now(UTC),
+        alerts=[AlertOut.of(alert) for alert in queue.alerts] if queue else None,
+        unlisted=queue.unlisted if queue else None,
+        unstored=_one_per_signaller(site.recorder.unstored()),
+        cameras=[_camera(site.board, *each) for each in site.board.standing()],
+        notices=faults + notices(site),
+    )
 
 
 @blueprint.get("/previews")
-def previews() -> ResponseReturnValue:
-    cursor, fresh = current_site().board.previews_after(request.args.get("cursor", 0.0, float))
-    return {"cursor": cursor, "previews": [_preview(preview) for preview in fresh]}
+@needs("viewer")
+@blueprint.input(PreviewQuery, location="query", arg_name="query")
+@blueprint.output(PreviewsOut)
+def previews(query: PreviewQuery) -> PreviewsOut:
+    """Get each camera's latest picture. Cameras make them only while somebody keeps asking."""
+    cursor, fresh = current_site().board.previews_after(query.cursor)
+    return PreviewsOut(cursor=cursor, previews=[_preview(preview) for preview in fresh])
 
 
-@blueprint.get("/alerts/<uuid:alert_id>/snapshot.jpg")
-def snapshot(alert_id: UUID) -> ResponseReturnValue:
-    jpeg = current_site().alerts.snapshot(str(alert_id)) or abort(404, _NO_SUCH_ALERT)
-    return Response(jpeg, mimetype="image/jpeg")
+def _one_per_signaller(sightings: list[Sighting]) -> list[AlertOut]:
+    firsts = {(each.run, each.alert.gesture.track): each for each in reversed(sightings)}
+    return [AlertOut.of(new_alert(each)) for each in firsts.values()]
 
 
-@blueprint.post("/alerts/<uuid:alert_id>/acknowledge")
-def acknowledge(alert_id: UUID) -> ResponseReturnValue:
-    return _changed(current_site().alerts.acknowledge(str(alert_id), current_user.name))
+def _camera(board: Board, camera: Camera, status: CameraStatus) -> WallCameraOut:
+    return WallCameraOut(
+        id=camera.id,
+        name=camera.title,
+        location=camera.location,
+        test=camera.test,
+        trial=camera.trial,
+        state=status.state,
+        detail=status.detail,
+        resumes_at=board.resumes_at(camera),
+    )
 
 
-@blueprint.post("/alerts/<uuid:alert_id>/resolve")
-def resolve(alert_id: UUID) -> ResponseReturnValue:
-    return _changed(current_site().alerts.resolve(str(alert_id), current_user.name))
-
-
-def _changed(alert: StoredAlert | None) -> ResponseReturnValue:
-    return describe(alert or abort(404, _NO_SUCH_ALERT))
-
-
-def _camera(camera: Camera, status: CameraStatus) -> dict[str, object]:
-    return {
-        "id": camera.id,
-        "name": camera.title,
-        "location": camera.location,
-        "test": camera.test,
-        "state": status.state,
-        "detail": status.detail,
-    }
-
-
-def _preview(preview: Preview) -> dict[str, object]:
+def _preview(preview: Preview) -> CameraPreviewOut:
     def fractions(box: Box) -> list[float]:
         sizes = (preview.width, preview.height) * 2
         return [round(float(edge) / size, 4) for edge, size in zip(box, sizes, strict=True)]
 
-    return {
-        "camera": preview.camera_id,
-        "jpeg": base64.b64encode(preview.jpeg).decode(),
-        "tracks": [
-            {
-                "id": track.track,
-                "box": fractions(track.box),
-                "hands": [fractions(hand) for hand in track.hands],
-                "progress": track.progress,
-            }
+    return CameraPreviewOut(
+        camera=preview.camera_id,
+        run=preview.run,
+        jpeg=base64.b64encode(preview.jpeg).decode(),
+        tracks=[
+            PreviewTrackOut(
+                id=track.track,
+                box=fractions(track.box),
+                hands=[fractions(hand) for hand in track.hands],
+                progress=list(track.progress) if track.progress else None,
+            )
             for track in preview.tracks
         ],
-    }
+    )
