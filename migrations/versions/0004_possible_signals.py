@@ -21,14 +21,13 @@ def upgrade() -> None:
         sa.Column("first_seen_at", TIME, nullable=False),
         sa.Column("last_seen_at", TIME, nullable=False),
         sa.Column("state", sa.Text, nullable=False),
-        sa.Column("updated_at", TIME, nullable=False),
+        sa.Column("begun_at", TIME, nullable=False),
         sa.Column("problem", sa.Text, nullable=False),
         sa.Column("started_at", TIME),
         sa.Column("duration_s", sa.Double),
         sa.Column("folds", sa.JSON, nullable=False),
     )
     op.create_index("ix_clips_signaller", "clips", ["run", "track"])
-    op.create_index("ix_clips_state", "clips", ["state"])
     op.create_table(
         "possible_signals",
         sa.Column("id", sa.Text, primary_key=True),
@@ -41,6 +40,7 @@ def upgrade() -> None:
         sa.Column("test", sa.Boolean, nullable=False),
         sa.Column("trial", sa.Boolean, nullable=False),
         sa.Column("seen_at", TIME, nullable=False),
+        sa.Column("listed_at", TIME, nullable=False),
         sa.Column("state", sa.Text, nullable=False),
         sa.Column("reviewed_at", TIME),
         sa.Column("reviewed_by", sa.Text),

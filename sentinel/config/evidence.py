@@ -4,6 +4,8 @@ from pydantic import Field
 
 from sentinel.config.base import Section
 
+CONFIDENT = 0.9
+
 
 class EvidenceSettings(Section):
     before: float = Field(default=3.0, ge=1, le=60)
@@ -12,7 +14,7 @@ class EvidenceSettings(Section):
     """Seconds of video after the alert. The clip is ready that much later."""
     buffer_mb: int = Field(default=64, ge=1, le=2048)
     """The most memory that one camera's recent video may take."""
-    possible_confidence: float = Field(default=0.9, gt=0, le=1)
+    possible_confidence: float = Field(default=CONFIDENT, gt=0, le=1)
     """A fold this sure that raises no alert is listed for review. Lowering it lists more."""
     possible_per_camera: int = Field(default=50, ge=0, le=1000)
     """How many possible signals to keep for each camera. 0 turns them off."""

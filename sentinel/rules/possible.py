@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from sentinel.config.evidence import CONFIDENT
 from sentinel.config.recognition import Rule
 from sentinel.events import Alert, Event, Gesture, TrackId
-from sentinel.rules.counter_gesture import CounterGesture
+from sentinel.rules.distinct import Distinct
 
-CONFIDENT = 0.9
-"""Lowering it lists more real signals for review, and more everyday movements."""
 LATENESS_S = 3.0
 """A gesture found by looking back, and then decided late, is reported within this time."""
 
@@ -41,15 +40,14 @@ class PossibleSignals:
     def __init__(self, rules: Sequence[Rule], confident: float = CONFIDENT) -> None:
         self._confident = confident
         self._windows_s = {rule.gesture: rule.window for rule in rules}
-        # A rule that one gesture meets passes each gesture that counts: two hands give one.
-        self._counters = [CounterGesture(rule.model_copy(update={"count": 1})) for rule in rules]
+        self._distinct = Distinct(rules)
         self._waiting: dict[tuple[str, TrackId], list[Gesture]] = {}
         self._alerted_s: dict[tuple[str, TrackId], float] = {}
 
     def observe(self, event: Event) -> None:
         if isinstance(event, Alert):
             self._withdraw(event)
-        elif any(counter.observe(event) for counter in self._counters):
+        elif self._distinct.admits(event):
             self._hold(event)
 
     def due(self, now_s: float) -> list[PossibleSignal]:

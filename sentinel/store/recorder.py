@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from sentinel.store.alerts import Alerts
 from sentinel.store.database import cause_of
-from sentinel.store.records import Sighting
+from sentinel.store.records import ClipPart, Finding, PossibleSighting, Sighting
 from sentinel.store.spool import Spool
 from sentinel.store.tables.alerts import StoredAlert
 
@@ -19,11 +19,17 @@ _LAST_CHANCE_S = 10.0
 
 class Recorder:
     def __init__(
-        self, alerts: Alerts, spool: Spool, on_raised: Callable[[StoredAlert], None]
+        self,
+        alerts: Alerts,
+        spool: Spool,
+        on_raised: Callable[[StoredAlert], None],
+        archive: Callable[[PossibleSighting | ClipPart], None] = lambda _: None,
     ) -> None:
+        """`archive` takes the findings that are not alerts, and must not block."""
         self._alerts = alerts
         self._spool = spool
         self._on_raised = on_raised
+        self._archive = archive
         self._waiting: deque[Sighting] = deque(spool.read())
         self._changed = threading.Condition()
         self._closed = threading.Event()
@@ -31,9 +37,12 @@ class Recorder:
         self._thread = threading.Thread(target=self._run, name="recorder", daemon=True)
         self._thread.start()
 
-    def submit(self, sighting: Sighting) -> None:
+    def submit(self, finding: Finding) -> None:
+        if not isinstance(finding, Sighting):
+            self._archive(finding)
+            return
         with self._changed:
-            self._waiting.append(sighting)
+            self._waiting.append(finding)
             self._changed.notify_all()
 
     def unstored(self) -> list[Sighting]:

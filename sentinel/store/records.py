@@ -113,6 +113,8 @@ class Preview:
     height: int
     """The size of the frame that the tracks are measured in. The JPEG is smaller."""
     tracks: tuple[TrackView, ...]
+    run: str = ""
+    """The pipeline that numbered the tracks."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -27,7 +27,7 @@ class Spool:
         path = self._path(sighting.id)
         try:
             if not path.exists():
-                private_file(path).write_bytes(_as_json(sighting))
+                private_file(path).write_bytes(as_json(sighting))
         except OSError as error:
             log.error('Cannot keep the alert in "%s": %s. It is lost.', path, error.strerror)
 
@@ -36,7 +36,7 @@ class Spool:
         sightings: list[Sighting] = []
         for path in self._folder.glob(self._path("*").name):
             try:
-                sightings += _FORMAT.validate_json(path.read_bytes())
+                sightings.append(from_json(path.read_bytes()))
             except (OSError, ValidationError):
                 log.error('Cannot read the unstored alert in "%s". Check it, then delete it.', path)
         return sorted(sightings, key=lambda sighting: sighting.seen_at)
@@ -49,6 +49,10 @@ class Spool:
         return self._folder / f"unstored-{sighting_id}.json"
 
 
-def _as_json(sighting: Sighting) -> bytes:
+def from_json(text: bytes) -> Sighting:
+    return _FORMAT.validate_json(text)[0]
+
+
+def as_json(sighting: Sighting) -> bytes:
     # Boxes and confidences may hold NumPy's numbers.
     return _FORMAT.dump_json((sighting,), warnings=False, fallback=float)

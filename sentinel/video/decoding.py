@@ -12,6 +12,7 @@ from av.video.reformatter import ColorRange, Colorspace
 
 from sentinel.geometry import Image
 from sentinel.video.frame import Frame, Planes, yuv_to_rgb
+from sentinel.video.packets import Packet
 
 _PLANAR_YUV = {f"yuv{j}{layout}p" for j in ("", "j") for layout in (411, 420, 422, 440, 444)}
 # FFmpeg's numbers for BT.709, and for SMPTE 240M and BT.2020, which are close to it.
@@ -41,13 +42,23 @@ def decode(packet: "av.Packet[av.VideoStream]") -> list[av.VideoFrame] | None:
         return None
 
 
-def to_frame(picture: av.VideoFrame, stream: av.VideoStream, time_s: float) -> Frame:
+class DecodedFrame(Frame):
     """Shares the decoder's buffers, which are not reused while the frame is alive."""
-    quarter_turns = round(picture.rotation / 90) % 4
+
+    def __init__(self, picture: av.VideoFrame, time_s: float, turns: int, aspect: float) -> None:
+        width = max(round(picture.width * aspect), 1)
+        size = (picture.height, width) if turns % 2 else (width, picture.height)
+        super().__init__(time_s, *size, lambda: _planes(picture, turns))
+        self.picture = picture
+        self.quarter_turns = turns
+        self.pixel_aspect = aspect
+        self.packets: tuple[Packet, ...] = ()
+        """From a live source, the packets that this frame completes, timed from this frame."""
+
+
+def to_frame(picture: av.VideoFrame, stream: av.VideoStream, time_s: float) -> DecodedFrame:
     pixel_aspect = stream.sample_aspect_ratio or stream.codec_context.sample_aspect_ratio or 1
-    width = max(round(picture.width * pixel_aspect), 1)
-    size = (picture.height, width) if quarter_turns % 2 else (width, picture.height)
-    return Frame(time_s, *size, lambda: _planes(picture, quarter_turns))
+    return DecodedFrame(picture, time_s, round(picture.rotation / 90) % 4, float(pixel_aspect))
 
 
 def _planes(picture: av.VideoFrame, quarter_turns: int) -> Planes:

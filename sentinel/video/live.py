@@ -8,12 +8,14 @@ from typing import cast
 import av
 from av.container import InputContainer
 
+from sentinel.config.addresses import redact
 from sentinel.errors import SentinelError
 from sentinel.video.clock import MediaClock
 from sentinel.video.decoding import decode, to_frame, video_stream
 from sentinel.video.files import VideoFile
 from sentinel.video.frame import Frame
-from sentinel.video.sources import Input, camera_input, redact
+from sentinel.video.sources import Input, camera_input
+from sentinel.video.tap import Tap
 
 __all__ = ["live_frames", "redact"]
 
@@ -90,15 +92,17 @@ def _frames(container: InputContainer) -> Iterator[Frame]:
     stream = video_stream(container)
     if stream is None:
         raise _CameraError(_NO_VIDEO)
-    stamped, clock = _has_timestamps(container), MediaClock(_MAX_JUMP_S)
+    stamped, clock, tap = _has_timestamps(container), MediaClock(_MAX_JUMP_S), Tap()
     arrived_s = waiting_since_s = time.monotonic()
     for packet in _packets(container):
-        ours = packet.stream is stream
-        pictures = decode(cast("av.Packet[av.VideoStream]", packet)) if ours else None
+        pictures = None
+        if packet.stream is stream:
+            tap.read(video := cast("av.Packet[av.VideoStream]", packet))
+            pictures = decode(video)
         for picture in pictures or ():
             before_s, arrived_s = arrived_s, time.monotonic()
             time_s = clock.advance(picture.time if stamped else None, arrived_s - before_s)
-            yield to_frame(picture, stream, time_s)
+            yield tap.attach(to_frame(picture, stream, time_s))
             waiting_since_s = time.monotonic()
         if time.monotonic() - waiting_since_s > PICTURE_TIMEOUT_S:
             raise _CameraError(_NO_VIDEO)

@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 import av.device
 
+from sentinel.config.addresses import redact
 from sentinel.errors import SentinelError
 
 _RTSP = {
@@ -25,19 +26,6 @@ class Input:
     """May hold a password."""
     options: dict[str, str]
     device_format: str | None = None
-
-
-def redact(url: str) -> str:
-    """The scheme, host and port: cameras also take passwords and tokens in the path and query.
-
-    File paths and device numbers stay as they are, unless they look like a mistyped address.
-    """
-    scheme, rest = re.split(r"(?<=://)", url, maxsplit=1) if "://" in url else ("", url)
-    login, _, rest = rest.rpartition("@")
-    if re.search(r"[/?=]", login) and scheme:
-        # There is no telling an odd password before the host from an "@" in one after it.
-        return f"{scheme}..."
-    return scheme + re.split(r"[/?#;&=]" if scheme else r"[?=]", rest)[0]
 
 
 def camera_input(source: str, username: str | None, password: str | None) -> Input | None:

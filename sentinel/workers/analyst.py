@@ -1,20 +1,20 @@
-"""Runs one camera's frames through its pipeline, and reports alerts and previews."""
+"""Runs one camera's frames through its pipeline, and reports findings and previews."""
 
 import logging
 import math
 import threading
 import time
-import uuid
 from collections.abc import Callable
-from datetime import UTC, datetime, timedelta
+from contextlib import closing
 
 from sentinel.config.camera import Camera
-from sentinel.events import Alert
 from sentinel.inference.work import Admits
 from sentinel.pipeline import Pipeline
-from sentinel.store.records import Preview, Sighting
+from sentinel.store.records import Preview
 from sentinel.workers.backlog import Arrival, Backlog, Shedder
-from sentinel.workers.pictures import preview_jpeg, snapshot_jpeg
+from sentinel.workers.evidence.reporter import Reporter
+from sentinel.workers.pictures import preview_jpeg
+from sentinel.workers.surveyor import Surveyor
 from sentinel.workers.uplink import Uplink
 
 log = logging.getLogger(__name__)
@@ -30,13 +30,20 @@ _FAILURE_LOG_PERIOD_S = 60.0
 
 class Analyst:
     def __init__(
-        self, camera: Camera, make_pipeline: MakePipeline, backlog: Backlog, uplink: Uplink
+        self,
+        camera: Camera,
+        make_pipeline: MakePipeline,
+        make_reporter: Callable[[], Reporter],
+        backlog: Backlog,
+        uplink: Uplink,
     ) -> None:
         self._camera = camera
         self._make_pipeline = make_pipeline
+        self._make_reporter = make_reporter
         self._backlog = backlog
         self._uplink = uplink
         self._shedder = Shedder()
+        self._surveyor = Surveyor(camera.id, uplink.send)
         self._previewed_at_s = -math.inf
         self._logged_at_s = -math.inf
         self.failed_at_s = -math.inf
@@ -56,34 +63,25 @@ class Analyst:
                 stopping.wait(_AFTER_FAILURE_S)
 
     def _run_pipeline(self, stopping: threading.Event) -> None:
-        pipeline, run = self._make_pipeline(self._shedder.admits), uuid.uuid4().hex
-        while not stopping.is_set():
-            self.progress_at_s = time.monotonic()
-            if arrival := self._backlog.take(_IDLE_S):
-                self._shedder.begin_frame(arrival.frame.time_s, self._backlog.fullness())
-                for event in pipeline.step(arrival.frame):
-                    if isinstance(event, Alert):
-                        self._uplink.send(self._sighting(event, arrival, run))
-                self._send_preview(pipeline, arrival)
+        pipeline = self._make_pipeline(self._shedder.admits)
+        with closing(self._make_reporter()) as reporter:
+            while not stopping.is_set():
+                self.progress_at_s = time.monotonic()
+                if arrival := self._backlog.take(_IDLE_S):
+                    self._shedder.begin_frame(arrival.frame.time_s, self._backlog.fullness())
+                    reporter.observe(pipeline.step(arrival.frame), arrival)
+                    self._surveyor.observe(arrival.frame, pipeline.view)
+                    self._send_preview(pipeline, arrival, reporter.run)
+                else:
+                    reporter.idle()
 
-    def _sighting(self, alert: Alert, arrival: Arrival, run: str) -> Sighting:
-        return Sighting(
-            id=str(uuid.uuid4()),
-            camera_id=self._camera.id,
-            camera_name=self._camera.title,
-            location=self._camera.location,
-            test=self._camera.test,
-            run=run,
-            alert=alert,
-            seen_at=datetime.now(UTC) - timedelta(seconds=time.monotonic() - arrival.at_s),
-            jpeg=snapshot_jpeg(arrival.frame, alert.gesture.box, alert.gesture.hand_box),
-        )
-
-    def _send_preview(self, pipeline: Pipeline, arrival: Arrival) -> None:
+    def _send_preview(self, pipeline: Pipeline, arrival: Arrival, run: str) -> None:
         now_s, frame = time.monotonic(), arrival.frame
         # Pictures for the wall thin out as the backlog fills: reading hands comes first.
         period_s = max(_PREVIEW_PERIOD_S, _PREVIEW_PERIOD_WHEN_FULL_S * self._backlog.fullness())
         if self._uplink.previews_wanted and now_s - self._previewed_at_s >= period_s:
             self._previewed_at_s = now_s
             jpeg, tracks = preview_jpeg(frame), tuple(pipeline.view())
-            self._uplink.send(Preview(self._camera.id, jpeg, frame.width, frame.height, tracks))
+            self._uplink.send(
+                Preview(self._camera.id, jpeg, frame.width, frame.height, tracks, run)
+            )

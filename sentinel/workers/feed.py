@@ -1,4 +1,4 @@
-"""Decodes one camera into its backlog, and reconnects whenever the stream is lost."""
+"""Decodes one camera into its backlog and its ring, and reconnects whenever the stream is lost."""
 
 import math
 import threading
@@ -8,7 +8,9 @@ from contextlib import closing
 
 from sentinel.errors import SentinelError
 from sentinel.store.records import CameraStatus
+from sentinel.video.decoding import DecodedFrame
 from sentinel.video.frame import Frame
+from sentinel.video.ring import PacketRing
 from sentinel.workers.backlog import Arrival, Backlog
 
 Connect = Callable[[], Generator[Frame, None, None]]
@@ -20,9 +22,12 @@ _SILENT_AFTER_S = 4.0
 
 
 class Feed:
-    def __init__(self, connect: Connect, backlog: Backlog, stopping: threading.Event) -> None:
+    def __init__(
+        self, connect: Connect, backlog: Backlog, ring: PacketRing, stopping: threading.Event
+    ) -> None:
         self._connect = connect
         self._backlog = backlog
+        self._ring = ring
         self._stopping = stopping
         self._status = CameraStatus("connecting")
         self._last_time_s = 0.0
@@ -70,6 +75,8 @@ class Feed:
                 outage_s = max(now_s - self._last_arrival_s, 0.001)
                 offset_s = self._last_time_s + outage_s - frame.time_s
             frame.time_s += offset_s
+            if isinstance(frame, DecodedFrame):
+                self._ring.add(frame.packets, frame.time_s)
             if frame.time_s > self._last_time_s:
                 self._last_time_s, self._last_arrival_s = frame.time_s, now_s
                 self._status = CameraStatus("live")

@@ -11,7 +11,7 @@ _RED, _WHITE = (255, 59, 72), (255, 255, 255)
 
 
 def preview_jpeg(frame: Frame) -> bytes:
-    return _encode(frame.scaled(_PREVIEW_WIDTH_PX), quality=75)
+    return encode_jpeg(frame.scaled(_PREVIEW_WIDTH_PX), quality=75)
 
 
 def snapshot_jpeg(frame: Frame, person: Box, hand: Box | None = None) -> bytes:
@@ -25,7 +25,7 @@ def snapshot_jpeg(frame: Frame, person: Box, hand: Box | None = None) -> bytes:
     _mark(image, Box(*(edge * scale for edge in person)), line_px)
     if hand and hand != person:
         _mark(image, Box(*(edge * scale for edge in hand)).padded(line_px), line_px // 2)
-    return _encode(image, quality=85)
+    return encode_jpeg(image, quality=85)
 
 
 def _mark(image: Image, box: Box, line_px: int) -> None:
@@ -36,6 +36,6 @@ def _mark(image: Image, box: Box, line_px: int) -> None:
         cv2.rectangle(image, (x1, y1), (x2, y2), colour, thickness, cv2.LINE_AA)
 
 
-def _encode(image: Image, quality: int) -> bytes:
+def encode_jpeg(image: Image, quality: int) -> bytes:
     bgr = cv2.cvtColor(image, cv2.COLOR_RGB2BGR)
     return cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()

@@ -1,35 +1,51 @@
-"""One camera under watch: a thread that decodes it and a thread that analyses it."""
+"""One camera under watch: a thread each to decode it, analyse it and send its clips."""
 
 import threading
 import time
+from collections.abc import Sequence
+from functools import partial
 
 from sentinel.config.camera import Camera
+from sentinel.config.evidence import EvidenceSettings
+from sentinel.config.recognition import Rule
+from sentinel.config.site import Config
 from sentinel.store.records import CameraStatus
 from sentinel.workers.analyst import Analyst, MakePipeline
 from sentinel.workers.backlog import Backlog
+from sentinel.workers.evidence.clipper import Clipper, ring_for
+from sentinel.workers.evidence.reporter import Reporter
 from sentinel.workers.feed import Connect, Feed
 from sentinel.workers.uplink import Uplink
 
 HUNG_AFTER_S = 60.0
 """Well past every network timeout, since a hang restarts the whole group of cameras."""
 
+_DEFAULTS = Config()
 _FAILURE_SHOWN_S = 5.0
 _BEHIND_SHOWN_S = 10.0
 
 
 class Watch:
     def __init__(
-        self, camera: Camera, connect: Connect, make_pipeline: MakePipeline, uplink: Uplink
+        self,
+        camera: Camera,
+        connect: Connect,
+        make_pipeline: MakePipeline,
+        uplink: Uplink,
+        rules: Sequence[Rule] = _DEFAULTS.rules,
+        settings: EvidenceSettings = _DEFAULTS.evidence,
     ) -> None:
         self._stopping = threading.Event()
         self._backlog = Backlog()
-        self._feed = Feed(connect, self._backlog, self._stopping)
-        self._analyst = Analyst(camera, make_pipeline, self._backlog, uplink)
+        ring = ring_for(rules, settings)
+        self._feed = Feed(connect, self._backlog, ring, self._stopping)
+        self._clipper = Clipper(ring, settings, uplink.send)
+        make_reporter = partial(Reporter, camera, rules, settings, self._clipper, uplink.send)
+        self._analyst = Analyst(camera, make_pipeline, make_reporter, self._backlog, uplink)
         self._threads = (
             threading.Thread(target=self._feed.run, name=f"decode {camera.id}"),
-            threading.Thread(
-                target=self._analyst.run, args=(self._stopping,), name=f"analyse {camera.id}"
-            ),
+            threading.Thread(target=self._analyse, name=f"analyse {camera.id}"),
+            threading.Thread(target=self._clipper.run, name=f"clip {camera.id}"),
         )
         for thread in self._threads:
             thread.daemon = True
@@ -55,3 +71,8 @@ class Watch:
     def join(self, deadline_s: float) -> None:
         for thread in self._threads:
             thread.join(max(deadline_s - time.monotonic(), 0))
+
+    def _analyse(self) -> None:
+        self._analyst.run(self._stopping)
+        # Only now, since the analyst's last act is to hand over its possible signals.
+        self._clipper.close()

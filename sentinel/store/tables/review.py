@@ -8,7 +8,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from sentinel.store.tables.base import Table
 
-ClipState = Literal["recording", "waiting", "ready", "failed"]
+ClipState = Literal["pending", "ready", "failed"]
 ReviewState = Literal["open", "dismissed", "raised"]
 
 
@@ -16,10 +16,7 @@ class StoredClip(Table):
     """Its files are in the data folder. It may belong to several alerts, and they have several."""
 
     __tablename__ = "clips"
-    __table_args__ = (
-        Index("ix_clips_signaller", "run", "track"),
-        Index("ix_clips_state", "state"),
-    )
+    __table_args__ = (Index("ix_clips_signaller", "run", "track"),)
 
     id: Mapped[str] = mapped_column(primary_key=True)
     camera_id: Mapped[str]
@@ -30,7 +27,7 @@ class StoredClip(Table):
     first_seen_at: Mapped[datetime]
     last_seen_at: Mapped[datetime]
     state: Mapped[ClipState] = mapped_column(Text)
-    updated_at: Mapped[datetime]
+    begun_at: Mapped[datetime]
     problem: Mapped[str]
     """Why it failed, or what a ready clip lacks."""
     started_at: Mapped[datetime | None]
@@ -57,6 +54,7 @@ class StoredPossible(Table):
     test: Mapped[bool]
     trial: Mapped[bool]
     seen_at: Mapped[datetime]
+    listed_at: Mapped[datetime]
     state: Mapped[ReviewState] = mapped_column(Text)
     reviewed_at: Mapped[datetime | None]
     reviewed_by: Mapped[str | None]

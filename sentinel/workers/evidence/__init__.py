@@ -1,0 +1,1 @@
+"""From a camera's events and packets to alerts, possible signals and their clips."""
