@@ -42,7 +42,7 @@ def upgrade() -> None:
         _recording_id(),
         sa.Column("time_s", sa.Double, primary_key=True),
         sa.Column("stamp", sa.BigInteger),
-        sa.Column("byte", sa.BigInteger),
+        sa.Column("byte", sa.BigInteger, nullable=False),
     )
 
 

@@ -1,27 +1,36 @@
 """Recorded video."""
 
+import itertools
 import os
-import re
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Self, cast
 
 import av
 
 from sentinel.errors import SentinelError
-from sentinel.video.clock import MediaClock
 from sentinel.video.decoding import decode, to_frame, video_stream
 from sentinel.video.frame import Frame
+from sentinel.video.places import Bookmark, Gap
+from sentinel.video.stamps import Packet, mended
+from sentinel.video.suffixes import is_video_name
+from sentinel.video.timeline import Timeline
 
-_VIDEO_SUFFIX = re.compile(
-    r"\.(h?26[45]|3gp|asf|avi|dav|flv|hevc|m2ts|m4v|mjpe?g|mkv|mov|mp4|mpe?g"
-    r"|m?ts|mxf|ogv|vob|webm|wmv)",
-    re.IGNORECASE,
-)
 # An intact file may stop this far short of the length in its header.
 _LENGTH_TOLERANCE_S = 0.5
 _USUAL_RATE = 25
+# A clock that was never set starts in 1904, 1970, 2000 or 2001.
+_UNSET_CLOCKS_END = datetime(2002, 1, 1, tzinfo=UTC)
+_RESTARTING_STAMPS = av.format.Flags.ts_discont.value
+# After a seek by bytes, FFmpeg needs a few frames to find where each one starts.
+_RUN_UP_BYTES = 1 << 20
+
+
+class IncompleteVideoError(SentinelError):
+    """Comes after all the frames that a damaged or truncated file still has."""
 
 
 def video_files(paths: Iterable[Path | str]) -> list[Path]:
@@ -42,14 +51,25 @@ def _is_wanted(path: Path) -> bool:
         return False
     if path.is_dir():
         return path.is_symlink() or not os.access(path, os.R_OK | os.X_OK)
-    return bool(_VIDEO_SUFFIX.fullmatch(path.suffix))
+    return is_video_name(path)
 
 
 class VideoFile:
-    """One pass over a file's frames, timed in seconds from the first."""
+    """One pass over a file's frames, timed in seconds from the first.
 
-    def __init__(self, path: Path | str) -> None:
+    Gaps and bookmarks are announced before the frame that they lead to. Errors use `name`.
+    """
+
+    def __init__(
+        self,
+        path: Path | str,
+        on_packet: Callable[[Packet], None] = lambda _: None,
+        *,
+        name: str | None = None,
+    ) -> None:
         self.path = Path(path)
+        self._on_packet = on_packet
+        self._name = name or str(path)
         with ExitStack() as resources:
             self._container = self._open(resources)
             stream = video_stream(self._container)
@@ -57,8 +77,11 @@ class VideoFile:
                 raise self._error("holds no video that can be decoded. Choose a video file.")
             self._stream = stream
             self._resources = resources.pop_all()
+        stream.codec_context.copy_opaque = True
         self.duration_s = self._stated_duration_s()
         self.frame_period_s = 1 / float(stream.guessed_rate or _USUAL_RATE)
+        self.on_gap: Callable[[Gap], None] = lambda _: None
+        self.on_bookmark: Callable[[Bookmark], None] = lambda _: None
         self._cut_short = False
 
     def __enter__(self) -> Self:
@@ -67,27 +90,67 @@ class VideoFile:
     def __exit__(self, *_: object) -> None:
         self._resources.close()
 
+    @property
+    def stated_start(self) -> datetime | None:
+        """When the file says that it was recorded, if it gives a zone and its clock was set."""
+        try:
+            stated = datetime.fromisoformat(self._container.metadata.get("creation_time", ""))
+        except ValueError:
+            return None
+        latest = datetime.now(UTC) + timedelta(days=1)
+        return stated if stated.tzinfo and _UNSET_CLOCKS_END < stated < latest else None
+
     def __iter__(self) -> Iterator[Frame]:
-        clock = MediaClock()
-        count, time_s, lost_s = 0, 0.0, 0.0
-        for packet in self._packets():
-            pictures = decode(packet)
-            # A recording cut from a stream cannot be decoded until its first key frame.
-            if pictures is None and count:
-                lost_s += self.frame_period_s
-            for picture in pictures or ():
-                count, time_s = count + 1, clock.advance(picture.time, self.frame_period_s)
-                yield to_frame(picture, self._stream, time_s)
-        if count == 0:
+        timeline = Timeline(self.frame_period_s, self.on_gap)
+        yield from self._frames(self._packets(), timeline)
+        if timeline.pictures == 0:
             raise self._error("has no frame that can be decoded. Copy or export it again.")
-        if count == 1 and self._container.format.name.endswith(("_pipe", "image2")):
+        if timeline.pictures == 1 and self._container.format.name.endswith(("_pipe", "image2")):
             raise self._error("is a still picture. Choose a video file.")
+        timeline.end(cut_short=self._cut_short, stated_s=self.duration_s)
         if self._cut_short:
-            raise self._error(f"is cut short: it ends at {time_s:.1f} s. Copy or export it again.")
-        if lost_s > _LENGTH_TOLERANCE_S:
             raise self._error(
-                f"is damaged: {lost_s:.1f} s of it cannot be decoded. Copy or export it again."
+                f"is cut short: it ends at {timeline.time_s:.1f} s. Copy or export it again.",
+                IncompleteVideoError,
             )
+        if timeline.lost_s > _LENGTH_TOLERANCE_S:
+            raise self._error(
+                f"is damaged: {timeline.lost_s:.1f} s of it cannot be decoded. "
+                "Copy or export it again.",
+                IncompleteVideoError,
+            )
+
+    def frames_from(self, bookmark: Bookmark) -> Iterator[Frame]:
+        """The frames from a bookmark of an earlier pass on, at the times that it gave them."""
+        timeline = Timeline(self.frame_period_s, self.on_gap)
+        timeline.resume_at(bookmark.time_s)
+        with suppress(av.FFmpegError):
+            # Timestamps that may start again cannot say where to go.
+            if bookmark.stamp is None or self._container.format.flags & _RESTARTING_STAMPS:
+                byte = max(bookmark.byte - _RUN_UP_BYTES, 0)
+                self._container.seek(byte, unsupported_byte_offset=True)
+            else:
+                self._container.seek(bookmark.stamp, stream=self._stream)
+        packets = itertools.dropwhile(
+            lambda packet: not (packet.is_keyframe and packet.pos == bookmark.byte), self._packets()
+        )
+        return self._frames(packets, timeline, from_key_frame=True)
+
+    def _frames(
+        self, packets: Iterable[Packet], timeline: Timeline, *, from_key_frame: bool = False
+    ) -> Iterator[Frame]:
+        for packet in mended(packets, self.frame_period_s):
+            self._on_packet(packet)
+            pictures = decode(packet)
+            if (pictures is None or packet.is_corrupt) and not from_key_frame:
+                timeline.note_damage(lost=pictures is None)
+            for picture in pictures or ():
+                from_key_frame = from_key_frame and picture.opaque is None
+                if from_key_frame or (time_s := timeline.place(picture.time)) is None:
+                    continue
+                if isinstance(place := picture.opaque, Bookmark):
+                    self.on_bookmark(replace(place, time_s=time_s))
+                yield to_frame(picture, self._stream, time_s)
 
     def _open(self, resources: ExitStack) -> av.container.InputContainer:
         try:
@@ -119,7 +182,7 @@ class VideoFile:
             return float(self._stream.duration * self._stream.time_base)
         return self._container.duration / av.time_base if self._container.duration else None
 
-    def _packets(self) -> Iterator["av.Packet[av.VideoStream]"]:
+    def _packets(self) -> Iterator[Packet]:
         """The video's packets. Sound is read too, since the stated length may be the sound's."""
         reached_s = None
         try:
@@ -130,11 +193,11 @@ class VideoFile:
                     end_s = float((packet.pts + (packet.duration or 0)) * packet.time_base)
                     reached_s = max(reached_s or 0.0, end_s)
                 if packet.stream is self._stream:
-                    yield cast("av.Packet[av.VideoStream]", packet)
+                    yield cast(Packet, packet)
         except (av.FFmpegError, OSError):
             self._cut_short = True
         if reached_s and self.duration_s and reached_s < self.duration_s - _LENGTH_TOLERANCE_S:
             self._cut_short = True
 
-    def _error(self, problem: str) -> SentinelError:
-        return SentinelError(f'"{self.path}" {problem}')
+    def _error(self, problem: str, kind: type[SentinelError] = SentinelError) -> SentinelError:
+        return kind(f'"{self._name}" {problem}')

@@ -59,4 +59,4 @@ class StoredBookmark(Table):
     )
     time_s: Mapped[float] = mapped_column(Double, primary_key=True)
     stamp: Mapped[int | None] = mapped_column(BigInteger)
-    byte: Mapped[int | None] = mapped_column(BigInteger)
+    byte: Mapped[int] = mapped_column(BigInteger)

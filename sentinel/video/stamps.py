@@ -1,0 +1,52 @@
+"""Mends a recording's timestamps before decoding, while they are still in order."""
+
+import itertools
+from collections.abc import Iterable, Iterator
+from typing import TypeAlias
+
+import av
+
+from sentinel.video.places import Bookmark
+
+Packet: TypeAlias = "av.Packet[av.VideoStream]"
+
+JUMP_S = 0.5
+"""Timestamps that are further out of order than this were not just reordered."""
+
+
+def mended(packets: Iterable[Packet], period_s: float) -> Iterator[Packet]:
+    """Carries on where a recorder's clock was set back, and ignores a single wild timestamp.
+
+    Jumps forward stay, since they are time that passed. Key frames get a bookmark as
+    `opaque`, whose time is not known until they are decoded.
+    """
+    shift, former_shift, last = 0, 0, None
+    for packet, following in itertools.pairwise(itertools.chain(packets, [None])):
+        assert packet is not None
+        stamp = _stamp(packet)
+        if packet.is_keyframe and packet.pos is not None:
+            packet.opaque = Bookmark(0.0, stamp, packet.pos)
+        if stamp is not None:
+            period, jump = round(period_s / packet.time_base), JUMP_S / packet.time_base
+            if last is not None and stamp + shift < last - jump:
+                former_shift, shift = shift, last + period - stamp
+            elif last is not None and stamp + shift > last + period + jump:
+                next_stamp = _stamp(following) if following is not None else None
+                if abs(stamp + former_shift - last) < jump:
+                    shift = former_shift
+                elif next_stamp is not None and next_stamp < stamp - jump:
+                    shift = last + period - stamp
+            last = stamp + shift
+            _move(packet, shift)
+        yield packet
+
+
+def _stamp(packet: Packet) -> int | None:
+    return packet.pts if packet.dts is None else packet.dts
+
+
+def _move(packet: Packet, shift: int) -> None:
+    if packet.pts is not None:
+        packet.pts += shift
+    if packet.dts is not None:
+        packet.dts += shift
