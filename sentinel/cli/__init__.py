@@ -16,6 +16,7 @@ COMMANDS = {
     "track": "sentinel.cli.track:track",
     "train": "sentinel.cli.train:train",
     "evaluate": "sentinel.cli.evaluate:evaluate",
+    "users": "sentinel.cli.users:app",
     "models": "sentinel.cli.models:app",
 }
 """Where each command's function, or its group of commands, is found."""

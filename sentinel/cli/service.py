@@ -12,19 +12,23 @@ from sentinel.server.app import create_app
 from sentinel.server.listener import listen
 from sentinel.server.site import Invitations, Site
 from sentinel.store.alerts import Alerts
+from sentinel.store.archivist import Archivist
 from sentinel.store.audit import AuditLog
 from sentinel.store.board import Board
 from sentinel.store.cameras import Cameras
 from sentinel.store.database import open_database
 from sentinel.store.escalation import Escalator
+from sentinel.store.evidence import Evidence
 from sentinel.store.folder import claim_folder, session_key
 from sentinel.store.history.search import History
 from sentinel.store.outbox import Outbox
 from sentinel.store.recorder import Recorder
+from sentinel.store.reviews import Reviews
 from sentinel.store.spool import Spool
 from sentinel.store.tables.alerts import StoredAlert
 from sentinel.store.tokens import Tokens
 from sentinel.store.users import Users
+from sentinel.workers.evidence.maker import ClipMaker
 from sentinel.workers.inspector import Inspector
 from sentinel.workers.supervisor import Supervisor
 
@@ -51,12 +55,18 @@ def running(
             channel = enter(closing(WebhookChannel(webhook)))
             enter(closing(Courier(webhook.id, channel, outbox, alerts.changes)))
         enter(closing(Escalator(alerts, config.alarms)))
-        recorder = enter(closing(Recorder(alerts, Spool(folder), on_raised)))
+        evidence = Evidence(database, folder)
+        reviews = Reviews(database, alerts, evidence, config.evidence.possible_per_camera)
+        enter(closing(ClipMaker(evidence)))
+        archivist = enter(closing(Archivist(evidence, reviews)))
+        recorder = enter(closing(Recorder(alerts, Spool(folder), on_raised, archivist.submit)))
         site = Site(
             config=config,
             folder=folder,
             alerts=alerts,
             history=History(database),
+            evidence=evidence,
+            reviews=reviews,
             recorder=recorder,
             outbox=outbox,
             board=board,
@@ -66,5 +76,6 @@ def running(
             audit=AuditLog(database),
             invitations=Invitations(),
         )
-        address = enter(listen(create_app(site, config.server, session_key(folder)), config.server))
+        app = create_app(site, config.server, session_key(folder))
+        address = enter(listen(app, config.server, folder))
         yield Service(address, site, enter(closing(Supervisor(config, board, recorder.submit))))

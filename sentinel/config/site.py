@@ -8,6 +8,7 @@ from sentinel.config import checks
 from sentinel.config.alarms import Alarms
 from sentinel.config.base import Section
 from sentinel.config.camera import Camera, Identifier, Rules
+from sentinel.config.evidence import EvidenceSettings
 from sentinel.config.footage import Footage
 from sentinel.config.recognition import Recognition, Rule
 from sentinel.config.server import Server
@@ -41,6 +42,7 @@ class Config(Section):
         tuple[Webhook, ...], AfterValidator(checks.unique("id", "Give each webhook its own id."))
     ] = ()
     alarms: Alarms = Alarms()
+    evidence: EvidenceSettings = EvidenceSettings()
     footage: Footage = Footage()
     server: Server = Server()
     database: Database = Database()

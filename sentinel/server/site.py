@@ -13,9 +13,11 @@ from sentinel.store.alerts import Alerts
 from sentinel.store.audit import AuditLog
 from sentinel.store.board import Board
 from sentinel.store.cameras import Cameras
+from sentinel.store.evidence import Evidence
 from sentinel.store.history.search import History
 from sentinel.store.outbox import Outbox
 from sentinel.store.recorder import Recorder
+from sentinel.store.reviews import Reviews
 from sentinel.store.tables.users import User
 from sentinel.store.tokens import Tokens
 from sentinel.store.users import Users
@@ -58,6 +60,8 @@ class Site:
     folder: Path
     alerts: Alerts
     history: History
+    evidence: Evidence
+    reviews: Reviews
     recorder: Recorder
     outbox: Outbox
     board: Board
