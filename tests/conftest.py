@@ -25,8 +25,10 @@ def shared(missing):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _test_models():
+def _test_models(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
+        # For fixtures that outlive one test's own folder.
+        patch.setenv("SENTINEL_DATA", str(tmp_path_factory.mktemp("data")))
         if SHARED.is_dir():
             patch.setenv("SENTINEL_WEIGHTS", str(SHARED / "models"))
         yield

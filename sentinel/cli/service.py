@@ -29,6 +29,7 @@ from sentinel.store.tables.alerts import StoredAlert
 from sentinel.store.tokens import Tokens
 from sentinel.store.users import Users
 from sentinel.workers.evidence.maker import ClipMaker
+from sentinel.workers.footage.service import running_archive
 from sentinel.workers.inspector import Inspector
 from sentinel.workers.supervisor import Supervisor
 
@@ -71,6 +72,7 @@ def running(
             outbox=outbox,
             board=board,
             cameras=enter(closing(Cameras(database, config, board, Inspector(config.recognition)))),
+            footage=enter(running_archive(config, database, folder)),
             users=Users(database),
             tokens=Tokens(database),
             audit=AuditLog(database),

@@ -14,6 +14,7 @@ from sentinel.store.audit import AuditLog
 from sentinel.store.board import Board
 from sentinel.store.cameras import Cameras
 from sentinel.store.evidence import Evidence
+from sentinel.store.footage.archive import Archive
 from sentinel.store.history.search import History
 from sentinel.store.outbox import Outbox
 from sentinel.store.recorder import Recorder
@@ -66,6 +67,7 @@ class Site:
     outbox: Outbox
     board: Board
     cameras: Cameras
+    footage: Archive
     users: Users
     tokens: Tokens
     audit: AuditLog
