@@ -6,7 +6,18 @@ from flask import Flask
 from sentinel.config.server import Server
 from sentinel.paths import shipped
 from sentinel.server import access, health, pages, refusals
-from sentinel.server.api import audit, document, live, tokens, users
+from sentinel.server.api import (
+    alerts,
+    audit,
+    cameras,
+    document,
+    footage,
+    history,
+    live,
+    recordings,
+    tokens,
+    users,
+)
 from sentinel.server.requests import read_strictly
 from sentinel.server.security import secure
 from sentinel.server.site import Site
@@ -17,11 +28,16 @@ _PARTS = (
     pages,
     refusals,
     health,
-    live,
-    users,
-    tokens,
+    alerts,
     audit,
+    cameras,
     document,
+    footage,
+    history,
+    live,
+    recordings,
+    tokens,
+    users,
 )
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from flask import Blueprint, render_template
 
 from sentinel.server.visitor import needs
+from sentinel.store.credentials import SHORTEST_PASSWORD
 from sentinel.store.roles import Role
 
 blueprint = Blueprint("pages", __name__)
@@ -30,7 +31,7 @@ PAGES = (
     Page("history", "/history", "viewer", "History"),
     Page("footage", "/footage", "operator", "Footage"),
     Page("recording", "/footage/<recording_id>", "operator", section="footage"),
-    Page("cameras", "/cameras", "operator", "Cameras"),
+    Page("cameras", "/cameras", "viewer", "Cameras"),
     Page("camera", "/cameras/<camera_id>", "admin", section="cameras"),
     Page("users", "/users", "admin", "Users"),
     Page("audit", "/audit", "admin", "Audit"),
@@ -38,10 +39,15 @@ PAGES = (
 )
 
 
+@blueprint.context_processor
+def _for_every_page() -> dict[str, Any]:
+    return {"pages": PAGES, "shortest_password": SHORTEST_PASSWORD}
+
+
 def _add(page: Page) -> None:
     @needs(page.role)
     def show(**arguments: Any) -> str:
-        return render_template(f"{page.name}.html", page=page, pages=PAGES, **arguments)
+        return render_template(f"{page.name}.html", page=page, **arguments)
 
     blueprint.add_url_rule(page.path, page.name, show)
 

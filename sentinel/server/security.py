@@ -23,7 +23,7 @@ PUBLIC_ENDPOINTS = {"static", "health.healthz", "access.login", "access.setup", 
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; "
-        "media-src 'self'; connect-src 'self'; "
+        "media-src 'self' blob:; connect-src 'self'; "
         "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
     ),
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -33,19 +33,18 @@ _HEADERS = {
 
 
 def secure(app: Flask, server: Server, session_key: str) -> None:
-    public = urlsplit(server.public_url or "")
     app.config.update(
         SECRET_KEY=session_key,
         # Cookies ignore ports, so two servers on one machine would sign each other's users out.
         SESSION_COOKIE_NAME=f"sentinel-{hashlib.sha256(session_key.encode()).hexdigest()[:8]}",
         SESSION_COOKIE_SAMESITE="Lax",
-        SESSION_COOKIE_SECURE=public.scheme == "https",
+        SESSION_COOKIE_SECURE=server.is_encrypted,
         SESSION_REFRESH_EACH_REQUEST=False,
         PERMANENT_SESSION_LIFETIME=LOGIN_LIFETIME,
         # The dashboard stays open for days, and its buttons must still work.
         WTF_CSRF_TIME_LIMIT=None,
         WTF_CSRF_CHECK_DEFAULT=False,
-        HOST_NAMES={"localhost", server.host.lower(), public.hostname} - {None},
+        HOST_NAMES=server.names,
     )
     recognise_visitors(app)
     CSRFProtect(app)

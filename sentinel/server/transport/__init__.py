@@ -1,0 +1,1 @@
+"""Gets requests to the app: the HTTP server, TLS, and reverse proxies."""
