@@ -7,7 +7,7 @@ import typer
 
 from sentinel.cli.options import ConfigFile
 from sentinel.cli.startup import loading_libraries
-from sentinel.errors import SentinelError
+from sentinel.paths import data_dir
 
 
 def analyze(
@@ -17,16 +17,23 @@ def analyze(
     as_json: Annotated[
         bool, typer.Option("--json", help="Print a line of JSON for each gesture and alert.")
     ] = False,
+    record: Annotated[
+        bool, typer.Option(help="Keep the results in the data folder, for the Footage page.")
+    ] = True,
     config_file: ConfigFile = None,
 ) -> None:
-    """Search recorded footage for signals. Nothing is stored, and nobody is notified."""
+    """Search recorded footage for signals. Nobody is notified, and the files are only read."""
     with loading_libraries():
         from sentinel.cli.findings import Report
+        from sentinel.cli.keeping import Keeper
         from sentinel.config.loading import load_config
+        from sentinel.events import Event
         from sentinel.inference.runtime import expect_callers
         from sentinel.perception import Perception
+        from sentinel.store.footage.names import shown
         from sentinel.video.files import video_files
-        from sentinel.workers.batch import findings
+        from sentinel.workers.batch import analyse
+        from sentinel.workers.footage.provenance import describe_method
 
     config = load_config(config_file)
     expect_callers(1)
@@ -34,17 +41,18 @@ def analyze(
     perception.check_rules(config.rules)
     files = {path: video_files([path]) for path in paths}
     with Report(sum(map(len, files.values())), as_json=as_json) as report:
+        method = describe_method(perception, config)
+        keeper = Keeper(data_dir() if record else None, method, report.warn)
         if perception.notice:
             report.warn(perception.notice)
         for path, videos in files.items():
             if not videos:
                 report.fail(f'"{path}" has no videos in it. Name them if their suffix is unusual.')
             for video in videos:
-                try:
-                    with report.reading() as on_progress:
-                        for event in findings(video, perception, config.rules, on_progress):
-                            report.add(video, event)
-                except SentinelError as error:
-                    report.fail(str(error))
+                with report.reading(video), keeper.keeping(video):
+                    for found in analyse(video, shown(str(video)), perception, config):
+                        report.add(found)
+                        if not isinstance(found, Event):
+                            keeper.keep(found)
     if report.failures:
         raise typer.Exit(1)

@@ -1,19 +1,20 @@
 """How `sentinel analyze` shows its progress and what it found."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
-import typer
-from rich import box
 from rich.console import Console
 from rich.progress import Progress
-from rich.table import Table
 from rich.text import Text
 
-from sentinel.events import Alert, Event
+from sentinel.cli.summary import Summary, counted
+from sentinel.errors import SentinelError
+from sentinel.events import Alert, Event, Gesture
+from sentinel.store.footage.notes import Coverage, Ended, Mark, Note, Source
 
 
 class Report:
@@ -22,13 +23,15 @@ class Report:
     def __init__(self, files: int, *, as_json: bool) -> None:
         self.failures = 0
         self._as_json = as_json
-        self._found: dict[Path, list[Event]] = {}
-        self._files_read = self._files_done = 0
+        self._summary = Summary(Path())
+        self._totals: Counter[str] = Counter()
+        self._files_read = self._files_begun = 0
+        self._output = Console(highlight=False)
         self._console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
         self._progress = Progress(
             console=self._console,
             transient=True,
-            redirect_stdout=Console().is_terminal,
+            redirect_stdout=self._output.is_terminal,
             disable=not self._console.is_terminal,
         )
         self._task = self._progress.add_task("Analysing", total=files)
@@ -38,35 +41,45 @@ class Report:
         return self
 
     def __exit__(self, *_: object) -> None:
-        """What was found before an interruption is shown too."""
         self._progress.stop()
         if self._as_json:
             return
-        output = Console(highlight=False)
-        for source, events in self._found.items():
-            output.print(Text(typer.format_filename(source), "bold"), soft_wrap=True)
-            output.print(_table(events))
-        are_alerts = [isinstance(e, Alert) for events in self._found.values() for e in events]
-        alerts, gestures = sum(are_alerts), _counted(are_alerts.count(False), "gesture")
+        alerts, gestures = (counted(self._totals[kind], kind) for kind in ("alert", "gesture"))
         failed = f" {self.failures} could not be read in full." if self.failures else ""
-        output.print(
-            f"{_counted(alerts, 'alert')} and {gestures}; "
-            f"{_counted(self._files_read, 'file')} read to the end.{failed}"
+        self._output.print(
+            f"{alerts} and {gestures}; {counted(self._files_read, 'file')} read to the end.{failed}"
         )
 
     @contextmanager
-    def reading(self) -> Iterator[Callable[[float], None]]:
-        start = self._files_done
-        self._files_done += 1
-        self._progress.update(self._task, description=f"File {self._files_done}", completed=start)
-        yield lambda share: self._progress.update(self._task, completed=start + share)
-        self._files_read += 1
+    def reading(self, video: Path) -> Iterator[None]:
+        """One file's failure does not stop the rest. What was found before it is shown too."""
+        self._summary = Summary(video)
+        self._files_begun += 1
+        self._show_progress(0.0)
+        try:
+            yield
+        except SentinelError as error:
+            self.fail(str(error))
+        finally:
+            if not self._as_json:
+                self._summary.show(self._output)
 
-    def add(self, source: Path, event: Event) -> None:
-        if self._as_json:
-            print(json.dumps(_record(source, event)), flush=True)
-        else:
-            self._found.setdefault(source, []).append(event)
+    def add(self, found: Event | Note) -> None:
+        match found:
+            case Alert() | Gesture():
+                self._add_event(found)
+            case Source():
+                self._summary.source = found
+            case Mark():
+                self._summary.add_mark(found)
+            case Coverage():
+                self._summary.coverage = found
+                if self._summary.source and (duration_s := self._summary.source.duration_s):
+                    self._show_progress(min(found.reached_s / duration_s, 1.0))
+            case Ended(problem=str(problem)):
+                self.fail(problem)
+            case Ended():
+                self._files_read += 1
 
     def warn(self, message: str) -> None:
         self._console.print(Text.assemble(("Warning: ", "bold yellow"), message))
@@ -74,6 +87,19 @@ class Report:
     def fail(self, message: str) -> None:
         self.failures += 1
         self._console.print(Text.assemble(("Error: ", "bold red"), message))
+
+    def _add_event(self, event: Event) -> None:
+        self._totals["alert" if isinstance(event, Alert) else "gesture"] += 1
+        if self._as_json:
+            print(json.dumps(_record(self._summary.video, event)), flush=True)
+        else:
+            self._summary.add_event(event)
+
+    def _show_progress(self, share: float) -> None:
+        number = self._files_begun
+        self._progress.update(
+            self._task, description=f"File {number}", completed=number - 1 + share
+        )
 
 
 def _record(source: Path, event: Event) -> dict[str, object]:
@@ -87,23 +113,3 @@ def _record(source: Path, event: Event) -> dict[str, object]:
         "box": [round(edge) for edge in gesture.box],
         "confidence": round(event.confidence, 3),
     }
-
-
-def _table(events: list[Event]) -> Table:
-    table = Table("Time", "Finding", "Gesture", "Track", "Confidence", box=box.SIMPLE_HEAD)
-    for event in events:
-        gesture = event.gesture if isinstance(event, Alert) else event
-        minutes, tenths = divmod(round(10 * gesture.time_s), 600)
-        table.add_row(
-            f"{minutes // 60}:{minutes % 60:02}:{tenths / 10:04.1f}",
-            "ALERT" if isinstance(event, Alert) else "gesture",
-            Text(gesture.name),
-            str(gesture.track),
-            f"{event.confidence:.0%}",
-            style="bold red" if isinstance(event, Alert) else None,
-        )
-    return table
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

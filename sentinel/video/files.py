@@ -69,7 +69,7 @@ class VideoFile:
     ) -> None:
         self.path = Path(path)
         self._on_packet = on_packet
-        self._name = name or str(path)
+        self.name = name or str(path)
         with ExitStack() as resources:
             self._container = self._open(resources)
             stream = video_stream(self._container)
@@ -200,4 +200,4 @@ class VideoFile:
             self._cut_short = True
 
     def _error(self, problem: str, kind: type[SentinelError] = SentinelError) -> SentinelError:
-        return kind(f'"{self._name}" {problem}')
+        return kind(f'"{self.name}" {problem}')

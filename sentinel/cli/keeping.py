@@ -1,0 +1,58 @@
+"""Keeps what `sentinel analyze` finds for the Footage page. Failing to must not stop the search."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sentinel.errors import SentinelError
+from sentinel.store.footage.journal import Journal
+from sentinel.store.footage.notes import Ended, Method, Note
+
+
+class Keeper:
+    """Without a `folder`, it keeps nothing."""
+
+    def __init__(self, folder: Path | None, method: Method, warn: Callable[[str], None]) -> None:
+        self._folder = folder
+        self._method = method
+        self._warn = warn
+        self._journal: Journal | None = None
+
+    @contextmanager
+    def keeping(self, video: Path) -> Iterator[None]:
+        try:
+            with self._giving_up_on_failure():
+                if self._folder and video.is_file():
+                    self._journal = Journal(self._folder, video)
+            self.keep(self._method)
+            yield
+        except SentinelError as error:
+            self.keep(Ended("failed", str(error)))
+            raise
+        except KeyboardInterrupt:
+            self.keep(Ended("cancelled"))
+            raise
+        finally:
+            self._close()
+
+    def keep(self, note: Note) -> None:
+        with self._giving_up_on_failure():
+            if self._journal:
+                self._journal.write(note)
+
+    @contextmanager
+    def _giving_up_on_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            self._warn(
+                f'The results will not be on the Footage page. Cannot write to "{self._folder}": '
+                f"{error.strerror}. Set SENTINEL_DATA, or pass --no-record."
+            )
+            self._folder = None
+            self._close()
+
+    def _close(self) -> None:
+        if self._journal:
+            self._journal.close()
+        self._journal = None

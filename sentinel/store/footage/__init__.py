@@ -1,0 +1,1 @@
+"""Recorded footage: its files, and what its analysis found."""

@@ -1,0 +1,87 @@
+"""How `sentinel analyze` leaves its results for a server, whether or not one is running.
+
+The command never opens the database. That would slow its start, need the server's password, and
+change the tables under an older server.
+"""
+
+import json
+import uuid
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
+from functools import cache
+from pathlib import Path
+from typing import Any, get_args
+
+from filelock import FileLock, Timeout
+from pydantic import TypeAdapter
+from pydantic_core import to_jsonable_python
+
+from sentinel.store.folder import make_private, private_file
+from sentinel.store.footage import names
+from sentinel.store.footage.notes import Note
+
+_INBOX = Path("footage", "inbox")
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    path: str
+    started_at: datetime
+
+
+_KINDS = {kind.__name__: kind for kind in (Heading, *get_args(Note))}
+
+
+class Journal:
+    """One recording's notes, a line each. It is locked for as long as its writer lives."""
+
+    def __init__(self, folder: Path, video: Path) -> None:
+        make_private(folder)
+        path = folder / _INBOX / f"{uuid.uuid4()}.jsonl"
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with ExitStack() as resources:
+            resources.enter_context(_lock(path))
+            self._file = resources.enter_context(private_file(path).open("w", buffering=1))
+            self.write(Heading(names.to_text(video.resolve()), datetime.now(UTC)))
+            self._resources = resources.pop_all()
+
+    def write(self, note: Heading | Note) -> None:
+        print(json.dumps([type(note).__name__, to_jsonable_python(asdict(note))]), file=self._file)
+
+    def close(self) -> None:
+        # Each line was written at once, so only one that has already failed can fail here.
+        with suppress(OSError):
+            self._resources.close()
+
+
+def finished_journals(folder: Path) -> Iterator[Path]:
+    """Those that nobody writes any more. Each is deleted once the caller has dealt with it."""
+    for path in (folder / _INBOX).glob("*.jsonl"):
+        lock = _lock(path)
+        try:
+            lock.acquire()
+        except Timeout:
+            continue
+        lock.release()
+        yield path
+        path.unlink()
+        Path(lock.lock_file).unlink(missing_ok=True)
+
+
+def read_journal(path: Path) -> Iterator[Heading | Note]:
+    """Stops at a line that a crash or a full disk cut short."""
+    with path.open("rb") as lines, suppress(ValueError, KeyError, TypeError):
+        for line in lines:
+            kind, fields = json.loads(line)
+            yield _reader(kind).validate_python(fields)
+
+
+@cache
+def _reader(kind: str) -> TypeAdapter[Any]:
+    return TypeAdapter(_KINDS[kind])
+
+
+def _lock(path: Path) -> FileLock:
+    return FileLock(path.with_suffix(".lock"), blocking=False, mode=0o600)

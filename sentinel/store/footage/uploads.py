@@ -1,0 +1,75 @@
+"""Uploaded videos. Each is named by its recording's id, never by its sender."""
+
+import os
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+from typing import IO
+
+from sentinel.config.footage import Footage
+from sentinel.errors import SentinelError
+from sentinel.store.folder import private_file
+
+_CHUNK_BYTES = 1 << 20
+# Left to pile up, unwritten data would delay the commit of a live alert.
+_SYNC_EVERY_BYTES = 32 * _CHUNK_BYTES
+
+
+class NoRoomError(SentinelError):
+    """An upload is over the limit, or the disk is too full for it."""
+
+
+class Uploads:
+    def __init__(self, folder: Path, settings: Footage) -> None:
+        self._folder = folder
+        self._settings = settings
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+    def path_of(self, recording_id: str) -> Path:
+        return self._folder / recording_id
+
+    def room_bytes(self) -> int:
+        return max(shutil.disk_usage(self._folder).free - self._settings.keep_free_bytes, 0)
+
+    def receive(self, recording_id: str, stream: IO[bytes], size_bytes: int) -> None:
+        """Nothing is read of one that is too large, and nothing is kept of one that fails."""
+        if size_bytes > self._settings.max_upload_bytes:
+            raise NoRoomError(
+                f"The file is larger than the limit of {self._settings.max_upload_gb:g} GB. "
+                "Put it in a server folder, or raise footage.max_upload_gb."
+            )
+        try:
+            with private_file(self.path_of(recording_id)).open("wb") as file:
+                self._copy(stream, file, size_bytes)
+        except BaseException as error:
+            self.discard(recording_id)
+            if isinstance(error, OSError):
+                raise SentinelError(f"The upload failed: {error.strerror or error}.") from None
+            raise
+
+    def discard(self, recording_id: str) -> None:
+        self.path_of(recording_id).unlink(missing_ok=True)
+
+    def discard_all_but(self, is_wanted: Callable[[str], bool]) -> None:
+        """Clears what a crash left half uploaded or half deleted."""
+        for path in self._folder.iterdir():
+            if path.is_file() and not is_wanted(path.name):
+                path.unlink()
+
+    def _copy(self, stream: IO[bytes], file: IO[bytes], left_bytes: int) -> None:
+        unsynced_bytes = 0
+        while left_bytes:
+            # Asked each time, since other uploads share the disk.
+            if left_bytes > self.room_bytes():
+                raise NoRoomError(
+                    "The server's disk has no room for this file. Delete some recordings first."
+                )
+            chunk = stream.read(min(left_bytes, _CHUNK_BYTES))
+            if not chunk:
+                raise SentinelError("The upload broke off. Send the file again.")
+            file.write(chunk)
+            left_bytes, unsynced_bytes = left_bytes - len(chunk), unsynced_bytes + len(chunk)
+            if unsynced_bytes >= _SYNC_EVERY_BYTES or not left_bytes:
+                file.flush()
+                os.fsync(file.fileno())
+                unsynced_bytes = 0

@@ -1,0 +1,1 @@
+"""The work on recorded footage, in processes that yield to live cameras."""

@@ -1,0 +1,88 @@
+"""Counts how much of a recording was analysed, and how many of its people could not be read."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from sentinel.events import READABLE_HAND_PX, TrackId, TrackView
+from sentinel.store.footage.notes import Coverage
+from sentinel.video.enhancement import is_dark
+from sentinel.video.frame import Frame
+from sentinel.video.places import Gap
+
+_GONE_S = 30.0
+
+
+@dataclass(slots=True)
+class _Person:
+    seen_s: float
+    looks: int = 0
+    small: int = 0
+    dark: int = 0
+    unreadable: int = 0
+
+
+class Census:
+    """A person is too small or too dark who was so for more than half of their time in view."""
+
+    def __init__(self, frame_period_s: float) -> None:
+        self._frame_period_s = frame_period_s
+        self._present: dict[TrackId, _Person] = {}
+        self._gone = Coverage()
+        self._gaps = 0
+        self._reached_s = self._gaps_s = self._skipped_s = 0.0
+        self._dark_s = self._looked_s = 0.0
+        self._is_dark = False
+
+    def reach(self, time_s: float) -> None:
+        self._reached_s, self._skipped_s = time_s + self._frame_period_s, self._gaps_s
+
+    def skip(self, gap: Gap) -> None:
+        self._gaps += 1
+        self._gaps_s += gap.end_s - gap.start_s
+
+    def look(self, frame: Frame, views: Iterable[TrackView]) -> None:
+        self._dark_s, self._looked_s = self._dark_so_far_s(), self._analysed_s()
+        self._is_dark = is_dark(frame, frame.box)
+        for view in views:
+            box = view.box.intersection(frame.box)
+            if view.hand_px is not None and min(box.width, box.height) >= 1:
+                small, dark = view.hand_px < READABLE_HAND_PX, is_dark(frame, box)
+                person = self._present.setdefault(view.track, _Person(frame.time_s))
+                person.seen_s = frame.time_s
+                person.looks += 1
+                person.small += small
+                person.dark += dark
+                person.unreadable += small or dark
+        for track, person in list(self._present.items()):
+            if frame.time_s - person.seen_s > _GONE_S:
+                self._gone = _with(self._gone, self._present.pop(track))
+
+    def coverage(self) -> Coverage:
+        counted = self._gone
+        for person in self._present.values():
+            counted = _with(counted, person)
+        return replace(
+            counted,
+            reached_s=round(self._reached_s, 3),
+            analysed_s=round(self._analysed_s(), 3),
+            gaps=self._gaps,
+            gaps_s=round(self._gaps_s, 3),
+            dark_s=round(self._dark_so_far_s(), 3),
+        )
+
+    def _analysed_s(self) -> float:
+        return self._reached_s - self._skipped_s
+
+    def _dark_so_far_s(self) -> float:
+        return self._dark_s + self._is_dark * (self._analysed_s() - self._looked_s)
+
+
+def _with(counted: Coverage, person: _Person) -> Coverage:
+    half = person.looks / 2
+    return replace(
+        counted,
+        people=counted.people + 1,
+        too_small=counted.too_small + bool(person.small > half),
+        too_dark=counted.too_dark + bool(person.dark > half),
+        unreadable=counted.unreadable + bool(person.unreadable > half),
+    )
