@@ -1,7 +1,7 @@
 """Sums alerts over any stretch of time: whole UTC days from tallies, and the rest one by one."""
 
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any, NamedTuple, Self
 
 from sqlalchemy import ColumnElement, Select, bindparam, extract, func, select
@@ -25,6 +25,9 @@ class Figures(NamedTuple):
     def total(cls, parts: Iterable[Iterable[Any]]) -> Self:
         return cls(*(int(sum(filter(None, column))) for column in zip(*parts, strict=True)))
 
+    def __neg__(self) -> Self:
+        return self._make(-amount for amount in self)
+
     @property
     def false_rate(self) -> float | None:
         """Among those that were judged, so that a backlog does not make it look better."""
@@ -37,8 +40,11 @@ class Figures(NamedTuple):
 
 
 class Adder:
+    """`session` must see one state of the database throughout."""
+
     def __init__(self, session: Session, selection: Selection) -> None:
         self._connection = session.connection()
+        self._corrections: dict[datetime, Figures] = {}
         answered_at = func.coalesce(StoredAlert.acknowledged_at, StoredAlert.resolved_at)
         wait_ms = _wait_ms(answered_at, self._connection.dialect.name)
         self._of_alerts = _sums(
@@ -49,19 +55,28 @@ class Adder:
         )
 
     def between(self, since: datetime, until: datetime) -> Figures:
-        first_day, end_day = utc_day(since + DAY - DAY.resolution), utc_day(until)
-        pieces: list[tuple[Select[*tuple[Any, ...]], Any, Any]] = [(self._of_alerts, since, until)]
-        if first_day < end_day:
-            pieces = [
-                (self._of_alerts, since, midnight(first_day)),
-                (self._of_tallies, first_day, end_day),
-                (self._of_alerts, midnight(end_day), until),
-            ]
-        return Figures.total(
-            self._connection.execute(query, {"start": start, "end": end}).one()
-            for query, start, end in pieces
-            if start < end
-        )
+        """The tallies between the nearest midnights, corrected for the hours at either end."""
+        if until - since <= DAY / 2:
+            return self._one_by_one(since, until)
+        first, end = _nearest_midnight(since), _nearest_midnight(until)
+        days = self._connection.execute(self._of_tallies, {"start": first, "end": end}).one()
+        return Figures.total([days, self._past_midnight(until), -self._past_midnight(since)])
+
+    def _past_midnight(self, moment: datetime) -> Figures:
+        """Negative if the nearest midnight is the next. One period's end is another's start."""
+        if moment not in self._corrections:
+            nearest = midnight(_nearest_midnight(moment))
+            figures = self._one_by_one(*sorted((nearest, moment)))
+            self._corrections[moment] = figures if nearest <= moment else -figures
+        return self._corrections[moment]
+
+    def _one_by_one(self, since: datetime, until: datetime) -> Figures:
+        sums = self._connection.execute(self._of_alerts, {"start": since, "end": until}).one()
+        return Figures.total([sums])
+
+
+def _nearest_midnight(moment: datetime) -> date:
+    return utc_day(moment + DAY / 2)
 
 
 def _sums(

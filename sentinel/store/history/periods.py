@@ -7,8 +7,8 @@ from typing import Literal
 
 Unit = Literal["hour", "day", "week", "month", "year"]
 
-# Tallies are by UTC day, so a day that a boundary cuts is summed alert by alert. These limits
-# keep a chart to about 35 such days. The spare hours allow for a change of the clocks.
+# Tallies are by UTC day, so each boundary costs up to half a day of alerts, read one by one. These
+# limits keep a chart to about 50 boundaries. The spare hours allow for a change of the clocks.
 _LONGEST: dict[Unit, timedelta] = {
     "hour": timedelta(days=2, hours=2),
     "day": timedelta(days=32),

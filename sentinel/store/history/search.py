@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 from sentinel.store.database import Database
 from sentinel.store.history.figures import Adder, Figures
 from sentinel.store.history.periods import Unit, boundaries, unit_for
-from sentinel.store.history.selection import DAY, EARLIEST, LATEST, Selection, midnight, utc_day
+from sentinel.store.history.selection import DAY, Selection, midnight, utc_day
 from sentinel.store.tables.alerts import Step, StoredAlert
 from sentinel.store.tables.history import EVERY_CAMERA, Tally
 
@@ -80,15 +80,18 @@ class History:
         return notes
 
     def trend(self, selection: Selection, zone: tzinfo) -> Trend:
-        """An open start is the first stored alert. An open end is now, or the last if later."""
+        """Leaves out the future and, in a range of years, the time before the first alert."""
         with self._database.reading() as session:
+            if session.get_bind().dialect.name == "postgresql":
+                session.connection(execution_options={"isolation_level": "REPEATABLE READ"})
             now = datetime.now(UTC)
-            since, until = selection.since, selection.until
-            if since == EARLIEST:
-                since = session.scalar(select(func.min(StoredAlert.raised_at))) or now
-            if until == LATEST:
-                last = session.scalar(select(func.max(StoredAlert.raised_at))) or now
-                until = max(last, now) + DAY.resolution
+            first, last = (
+                session.scalar(select(end(StoredAlert.raised_at))) or now
+                for end in (func.min, func.max)
+            )
+            since, until = selection.since, min(selection.until, max(last, now) + DAY.resolution)
+            if unit_for(until - since) == "year":
+                since = max(since, first)
             unit, adder = unit_for(until - since), Adder(session, selection)
             edges = boundaries(since, until, unit, zone) if since < until else []
             return Trend(unit, [Period(*span, adder.between(*span)) for span in pairwise(edges)])

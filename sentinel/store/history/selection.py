@@ -13,7 +13,7 @@ from sentinel.store.tables.history import EVERY_CAMERA, Tally
 Mode = Literal["live", "trial", "test"]
 Source = type[StoredAlert] | type[Tally]
 
-EARLIEST, LATEST = datetime(1970, 1, 1, tzinfo=UTC), datetime(2200, 1, 1, tzinfo=UTC)
+EARLIEST, LATEST = datetime(1970, 1, 1, tzinfo=UTC), datetime(3000, 1, 1, tzinfo=UTC)
 DAY = timedelta(days=1)
 
 

@@ -19,7 +19,7 @@ HEADINGS = (
     *("seconds_to_acknowledge", "escalated", "resolved", "resolved_by", "test", "trial"),
     *("notes", "alert_id"),
 )
-# A spreadsheet that expects another separator ignores our quotes, and starts a cell at any of these.
+# A spreadsheet that expects another separator ignores our quotes, and may start a cell at any.
 _BEFORE_FORMULA = re.compile(r"""(?:^|[,;\t\r\n])(?=[\s"]*[-=+@\uff0d\uff1d\uff0b\uff20])""")
 _LONGEST_CELL = 32_767
 """Excel spills a longer one into the next row."""

@@ -1,0 +1,113 @@
+"""Resolved alerts as a zip of class folders, which is what `sentinel train` reads."""
+
+import codecs
+import io
+import zipfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, get_args
+
+from sentinel.errors import SentinelError
+from sentinel.store.evidence import Clip, Evidence
+from sentinel.store.history.search import History
+from sentinel.store.history.selection import Selection, utc_day
+from sentinel.store.history.spreadsheet import Cell, csv_lines
+from sentinel.store.tables.alerts import Outcome, StoredAlert
+
+FOLDER = "training-set"
+NO_GESTURE = "none"
+_GROUPS = 5
+"""Of this many people or fewer, training holds out only the last, and so never the drills."""
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    alert: StoredAlert
+    clip: Clip | None
+    """The one that shows the gestures that raised it, unless that is lost or not ready."""
+
+    @property
+    def label(self) -> str:
+        return NO_GESTURE if self.alert.outcome == "false" else self.alert.gesture
+
+    @property
+    def person(self) -> str:
+        """Nobody knows who signalled, so alerts that may well be of one person share a name.
+
+        Those are the alerts of one day, and all drills. The name is the same in every export.
+        """
+        is_drill = self.alert.outcome == "drill"
+        return f"group{1 if is_drill else 1 + utc_day(self.alert.raised_at).toordinal() % _GROUPS}"
+
+
+def find_examples(
+    history: History, evidence: Evidence, selection: Selection, most: int
+) -> list[Example]:
+    """The latest `most` of each outcome, so that false alerts cannot crowd out real ones."""
+    examples = [
+        Example(alert, next((clip for clip in evidence.clips_of(alert)[:1] if clip.video), None))
+        for outcome in get_args(Outcome)
+        if selection.outcome in (None, outcome) and selection.state in (None, "resolved")
+        for alert in history.page(replace(selection, outcome=outcome), most)
+        if not alert.test or selection.mode == "test"
+    ]
+    if not any(example.clip for example in examples):
+        raise SentinelError(
+            "None of these alerts has both a clip and an outcome. Widen the filters, "
+            "or resolve some alerts as real, false or a drill."
+        )
+    return examples
+
+
+def training_zip(examples: Sequence[Example]) -> Iterator[bytes]:
+    listing: list[Sequence[Cell]] = [("file", "outcome", "camera", "alert_id", "left_out_because")]
+    sink = _Sink()
+    with zipfile.ZipFile(sink, "w") as archive:
+        for example in examples:
+            alert = example.alert
+            about = (alert.outcome, alert.camera_name, alert.id)
+            try:
+                takes = _takes(example)
+            except SentinelError as error:
+                listing.append((None, *about, str(error)))
+                continue
+            for number, take in enumerate(takes, 1):
+                name = f"{example.label}/{example.person}_{alert.id}-{number}.mp4"
+                archive.writestr(f"{FOLDER}/{name}", take)
+                listing.append((name, *about, None))
+            yield sink.drain()
+        archive.writestr(f"{FOLDER}/clips.csv", codecs.BOM_UTF8 + csv_lines(listing))
+    yield sink.drain()
+
+
+def _takes(example: Example) -> list[bytes]:
+    # The server starts without the video libraries.
+    from sentinel.video.takes import ANY_GESTURE, ONE_FOLD, Moment, cut_takes
+
+    clip = example.clip
+    if not clip or not clip.video:
+        raise SentinelError("It has no clip.")
+    framing = ONE_FOLD if example.alert.gesture == "signal_for_help" else ANY_GESTURE
+    moments = sorted(Moment(fold.time_s, fold.hand) for fold in clip.folds)
+    try:
+        takes = list(cut_takes(clip.video, moments, framing))
+    except SentinelError:
+        raise SentinelError("Its clip cannot be read.") from None
+    if not takes:
+        raise SentinelError("Its clip does not show a whole gesture.")
+    return takes
+
+
+class _Sink(io.RawIOBase):
+    """It cannot seek, which makes `zipfile` write each byte once and for all."""
+
+    def __init__(self) -> None:
+        self._parts: list[bytes] = []
+
+    def write(self, data: Any) -> int:
+        self._parts.append(bytes(data))
+        return len(self._parts[-1])
+
+    def drain(self) -> bytes:
+        parts, self._parts = self._parts, []
+        return b"".join(parts)
