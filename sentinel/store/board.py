@@ -18,7 +18,7 @@ from sentinel.store.records import CameraStatus, DetectorStatus, Preview
 log = logging.getLogger(__name__)
 
 RESTING = ("paused", "disarmed")
-"""The states of a camera that is unwatched on purpose."""
+"""A camera raises no alerts, on purpose. Only a paused one is disconnected."""
 
 _WATCHED_FOR_S = 3.0
 _PREVIEW_FRESH_S = 2.0
@@ -39,6 +39,7 @@ class Board:
         self.pauses: dict[str, Pause] = {}
         self.reaches: dict[str, Reach] = {}
         self.detector: DetectorStatus | None = None
+        self._reported: dict[str, CameraStatus] = {}
         self._previews: dict[str, tuple[float, Preview]] = {}
         self._asked_at_s = -math.inf
         self._lock = threading.RLock()
@@ -55,6 +56,7 @@ class Board:
             wanted = {camera.id: camera for camera in cameras}
             same = {key for key, camera in wanted.items() if self.cameras.get(key) == camera}
             self.statuses = {k: self.statuses[k] if k in same else _CONNECTING for k in wanted}
+            self._reported = {key: last for key, last in self._reported.items() if key in same}
             self.cameras = wanted
             self.pauses = {key: pause for key, pause in pauses.items() if key in wanted}
             self.reaches = {key: reach for key, reach in self.reaches.items() if key in wanted}
@@ -65,13 +67,8 @@ class Board:
         """Ends the pauses that have run out, and arms and disarms by the schedules."""
         with self._lock:
             self.pauses = {key: pause for key, pause in self.pauses.items() if now < pause.until}
-            for camera, status in self.standing():
-                if pause := self.pauses.get(camera.id):
-                    self._set(camera.id, CameraStatus("paused", f"Paused by {pause.by}."))
-                elif not camera.is_armed(now):
-                    self._set(camera.id, CameraStatus("disarmed", "Outside its armed hours."))
-                elif status.state in RESTING:
-                    self._set(camera.id, _CONNECTING)
+            for camera in self.cameras.values():
+                self._show(camera, now)
 
     def resumes_at(self, camera: Camera) -> datetime | None:
         """When a paused or disarmed camera will next be watched. None for any other."""
@@ -83,23 +80,31 @@ class Board:
 
     def set_status(self, camera_id: str, status: CameraStatus) -> None:
         with self._lock:
-            if self._is_on_duty(camera_id):
-                self._set(camera_id, status)
+            if self._is_connected(camera_id):
+                self._reported[camera_id] = status
+                self._show(self.cameras[camera_id], datetime.now(UTC))
 
-    def _set(self, camera_id: str, status: CameraStatus) -> None:
-        if status != self.statuses[camera_id]:
-            self.statuses = self.statuses | {camera_id: status}
+    def _show(self, camera: Camera, now: datetime) -> None:
+        status = self._reported.get(camera.id, _CONNECTING)
+        if pause := self.pauses.get(camera.id):
+            self._reported.pop(camera.id, None)
+            status = CameraStatus("paused", f"Paused by {pause.by}.")
+        # A fault shows while it is disarmed too, so that it can be mended in time.
+        elif status.state != "offline" and not camera.is_armed(now):
+            status = CameraStatus("disarmed", "Outside its armed hours.")
+        if status != self.statuses[camera.id]:
+            self.statuses = self.statuses | {camera.id: status}
             is_fault = status.detail and status.state not in RESTING
             level = logging.WARNING if is_fault else logging.INFO
-            log.log(level, f'Camera "{camera_id}" is {status.state}. {status.detail}'.strip())
+            log.log(level, f'Camera "{camera.id}" is {status.state}. {status.detail}'.strip())
 
-    def _is_on_duty(self, camera_id: str) -> bool:
+    def _is_connected(self, camera_id: str) -> bool:
         """A worker's reports go on for a moment after its camera is paused or removed."""
-        return camera_id in self.statuses and self.statuses[camera_id].state not in RESTING
+        return camera_id in self.cameras and camera_id not in self.pauses
 
     def add_hand_sizes(self, report: HandSizes) -> None:
         with self._lock:
-            if self._is_on_duty(report.camera_id):
+            if self._is_connected(report.camera_id):
                 reach = self.reaches.get(report.camera_id, Reach())
                 self.set_reach(report.camera_id, reach.with_sizes(report))
 
@@ -113,7 +118,7 @@ class Board:
 
     def set_preview(self, preview: Preview) -> None:
         with self._lock:
-            if self._is_on_duty(preview.camera_id):
+            if self._is_connected(preview.camera_id):
                 self._previews = self._previews | {preview.camera_id: (time.monotonic(), preview)}
 
     def previews_after(self, cursor: float) -> tuple[float, list[Preview]]:

@@ -85,4 +85,4 @@ def _watch(config: Config, perception: Perception, uplink: Uplink, camera: Camer
     def make_pipeline(admits: Admits) -> Pipeline:
         return Pipeline(perception, rules, admits=admits, covers=camera.covers)
 
-    return Watch(camera, partial(connect, camera), make_pipeline, uplink)
+    return Watch(camera, partial(connect, camera), make_pipeline, uplink, rules, config.evidence)

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 
 from sentinel.config.camera import Camera
 from sentinel.config.site import Config
-from sentinel.store.board import RESTING, Board
+from sentinel.store.board import Board
 from sentinel.store.records import Finding
 from sentinel.workers.keeper import TICK_S, Keeper
 
@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 
 class Supervisor:
-    """A camera stays in its worker while it is paused or disarmed, so that it resumes at once."""
+    """A camera stays in its worker while it is paused, so that it resumes at once."""
 
     def __init__(self, config: Config, board: Board, on_finding: Callable[[Finding], None]) -> None:
         self._config = config
@@ -92,5 +92,5 @@ class Supervisor:
         return tuple(
             camera
             for camera, status in self._board.standing()
-            if camera.id in camera_ids - self._held and status.state not in RESTING
+            if camera.id in camera_ids - self._held and status.state != "paused"
         )
