@@ -9,6 +9,7 @@ from pydantic import SecretStr, ValidationError
 from sentinel.config.advice import advise
 from sentinel.config.camera import Camera
 from sentinel.config.document import Document, Problem
+from sentinel.config.server import Server
 from sentinel.config.site import Config, Database
 from sentinel.errors import SentinelError
 
@@ -72,6 +73,7 @@ def _with_paths_from(folder: Path, config: Config) -> Config:
             "cameras": tuple(_camera_from(folder, camera) for camera in config.cameras),
             "recognition": recognition.model_copy(update=models),
             "database": _database_from(folder, config.database),
+            "server": _server_from(folder, config.server),
         }
     )
 
@@ -89,6 +91,12 @@ def _model_from(folder: Path, model: str) -> str:
         return model
     path = _path_from(folder, model)
     return path if Path(model).name != model or os.path.lexists(path) else model
+
+
+def _server_from(folder: Path, server: Server) -> Server:
+    files = {"certificate": server.certificate, "key": server.key}
+    paths = {key: _path_from(folder, file) for key, file in files.items() if file}
+    return server.model_copy(update=paths)
 
 
 def _database_from(folder: Path, database: Database) -> Database:
