@@ -1,0 +1,62 @@
+import pytest
+
+from sentinel.config.camera import Camera
+from sentinel.errors import SentinelError
+from sentinel.store.records import CameraStatus
+from sentinel.workers.group import Group
+
+LOBBY, YARD = (Camera(id=name, url=f"{name}.mp4") for name in ("lobby", "yard"))
+
+
+class FakeWatch:
+    def __init__(self):
+        self.stopped = self.hung = False
+
+    def stop(self):
+        self.stopped = True
+
+    def status(self, _now_s):
+        return CameraStatus("live")
+
+    def is_hung(self, _now_s):
+        return self.hung
+
+
+@pytest.fixture
+def watches():
+    return []
+
+
+@pytest.fixture
+def group(watches):
+    def begin(camera):
+        if camera.rules:
+            raise SentinelError("No model knows it.")
+        watches.append(FakeWatch())
+        return watches[-1]
+
+    group = Group(begin)
+    group.follow([LOBBY, YARD])
+    return group
+
+
+def test_only_a_changed_camera_starts_afresh(group, watches):
+    group.follow([LOBBY.model_copy(), YARD.model_copy(update={"trial": True})])
+    assert [watch.stopped for watch in watches] == [False, True, False]
+
+
+def test_a_camera_that_cannot_begin_is_offline_until_it_is_mended(group):
+    group.follow([LOBBY, Camera(id="yard", url="yard.mp4", rules=[{"gesture": "curtsy"}])])
+    statuses = group.heartbeat(0).statuses
+    assert statuses["lobby"].watched
+    assert statuses["yard"] == CameraStatus("offline", "No model knows it.")
+    group.follow([LOBBY, YARD])
+    assert group.heartbeat(0).statuses["yard"].watched
+
+
+def test_a_hang_ends_the_worker_only_when_no_camera_is_left_working(group, watches):
+    watches[1].hung = True
+    assert group.heartbeat(0).hung == {"yard"}
+    watches[0].hung = True
+    with pytest.raises(SentinelError, match="has hung"):
+        group.heartbeat(0)
