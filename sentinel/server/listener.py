@@ -13,7 +13,6 @@ from flask import Flask
 
 from sentinel.config.server import EVERY_INTERFACE, Server
 from sentinel.errors import SentinelError
-from sentinel.paths import data_dir
 from sentinel.server.transport.connection import Connection
 from sentinel.server.transport.proxies import behind
 from sentinel.server.transport.tls import tls_for
@@ -36,7 +35,7 @@ class _Listener(wsgi.Server):
 
 
 @contextmanager
-def listen(app: Flask, server: Server, folder: Path | None = None) -> Iterator[str]:
+def listen(app: Flask, server: Server, folder: Path) -> Iterator[str]:
     """Gives the address at which to open the dashboard."""
     listener = _Listener(
         (server.host, server.port),
@@ -47,7 +46,7 @@ def listen(app: Flask, server: Server, folder: Path | None = None) -> Iterator[s
         shutdown_timeout=2,
     )
     if server.https:
-        listener.ssl_adapter = tls_for(server, folder or data_dir())
+        listener.ssl_adapter = tls_for(server, folder)
     elif not server.is_encrypted and server.host not in _LOOPBACK:
         log.warning("Passwords and pictures cross the network unencrypted. Set server.https.")
     try:

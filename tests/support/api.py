@@ -37,3 +37,9 @@ def audited(site):
     """The audit log as (actor, action, subject), oldest first, without the logins."""
     entries = reversed(site.audit.latest(500))
     return [(e.actor, e.action, e.subject) for e in entries if not e.action.startswith("login.")]
+
+
+def bearer(site, role="admin"):
+    """An Authorization header with a new token, which belongs to the user "admin"."""
+    owner = site.users.named("admin") or site.users.add("admin", PASSWORD, "admin")
+    return f"Bearer {site.tokens.add('script', role, owner.id)[1]}"
