@@ -1,0 +1,86 @@
+// Shows and sounds alerts and faults on every page.
+
+import { post } from "../api.js";
+import { arrange, byId, element, icon, reuse, setText } from "../dom.js";
+import { attempt } from "../feedback.js";
+import { gestureName } from "../words.js";
+import { isSounding, openAlerts, placeOf, stageName } from "./alerts.js";
+import { follow } from "./feed.js";
+import { canSilence, silence } from "./siren.js";
+import { testSound } from "./sound.js";
+import { isCovered, onReview } from "./tabs.js";
+
+/** Sound takes a moment to start even where it is allowed. */
+const SOUND_STARTS_WITHIN_MS = 750;
+
+const loadedAt = performance.now();
+let notices = new Map();
+let shown = null;
+let titlePrefix = "";
+
+function showBanner(sounding) {
+  [shown] = sounding;
+  byId("alarm-banner").hidden = !shown;
+  setText(byId("alarm-announcement"), shown ? `${gestureName(shown.gesture)}: ${placeOf(shown)}` : "");
+  if (!shown) return;
+  const marks = [shown.test && "Test", (shown.escalated_at || shown.unstored) && stageName(shown)];
+  byId("alarm-banner").dataset.alertId = shown.id;
+  setText(byId("alarm-what"), [...marks, gestureName(shown.gesture)].filter(Boolean).join(" · "));
+  setText(byId("alarm-where"), placeOf(shown));
+  setText(byId("alarm-more"), sounding.length > 1 ? "and others" : "");
+  byId("alarm-acknowledge")?.toggleAttribute("hidden", Boolean(shown.unstored));
+}
+
+function showLoss(loss) {
+  byId("signed-out").hidden = !loss?.signedOut;
+  byId("connection-lost").hidden = !loss || loss.signedOut;
+  setText(byId("connection-cause"), loss?.cause ?? "");
+}
+
+function showNotices(current) {
+  notices = reuse(notices, current, ({ text }) => text, ({ topic, text }) =>
+    element(
+      "div",
+      { class: "strip", "data-kind": topic === "storage" && "lost" },
+      icon("warning"),
+      element("p", {}, text),
+      topic === "storage" && element("button", { "data-silence": true }, "Silence"),
+    ),
+  );
+  arrange(byId("notices"), [...notices.values()]);
+}
+
+function showSilencers() {
+  const hidden = !canSilence();
+  for (const button of document.querySelectorAll("[data-silence]")) button.hidden = hidden;
+}
+
+/** Pages set their own titles, so this only ever adds to one. */
+function showInTitle(prefix) {
+  const own = document.title.startsWith(titlePrefix) ? document.title.slice(titlePrefix.length) : document.title;
+  titlePrefix = prefix;
+  if (document.title !== prefix + own) document.title = prefix + own;
+}
+
+follow((state) => {
+  const sounding = openAlerts(state).filter(isSounding);
+  showBanner(sounding);
+  showLoss(state.loss);
+  showNotices(state.notices);
+  showSilencers();
+  showInTitle(state.loss ? "NO CONNECTION · " : sounding.length ? `(${sounding.length}) ALERT · ` : "");
+});
+
+onReview(() => {
+  byId("sound-blocked").hidden = isCovered("sound") || performance.now() - loadedAt < SOUND_STARTS_WITHIN_MS;
+});
+
+document.addEventListener("click", ({ target, detail: clicks }) => {
+  if (target.closest("[data-test-sound]")) testSound();
+  if (target.closest("[data-silence]")) {
+    silence();
+    showSilencers();
+  }
+  // The second half of a double click would acknowledge the next alert, unread.
+  if (target.closest("#alarm-acknowledge") && clicks < 2) attempt(() => post(`alerts/${shown.id}/acknowledge`));
+});

@@ -1,0 +1,86 @@
+// Keeps every tab in step with the server. One tab asks, and passes the answers to the rest.
+
+import { get } from "../api.js";
+import { nextTick, setServerTime } from "./clock.js";
+import { isMine, offer, onReview } from "./tabs.js";
+
+const TIMEOUT_MS = 5000;
+const PATIENCE_MS = 2500;
+const TICKS_BETWEEN_TRIES = 4;
+const NEWCOMER = "newcomer";
+
+const channel = new BroadcastChannel("sentinel-state");
+const listeners = [];
+let asking = null;
+
+/**
+ * The server's last answer. `alerts` is null until they are known, and `loss` says why the answer
+ * is no longer current: {signedOut, cause}.
+ */
+let state = { revision: "", alerts: null, unlisted: 0, unstored: [], cameras: null, notices: [], loss: null };
+
+/** Calls `listener` with the state now, at each change, and at least every second while connected. */
+export function follow(listener) {
+  listeners.push(listener);
+  listener(state);
+}
+
+function show(next) {
+  state = next;
+  if (!state.loss) setServerTime(state.now);
+  for (const listener of listeners) {
+    try {
+      listener(state);
+    } catch (error) {
+      // A fault in one part of the page must not silence the alarm.
+      reportError(error);
+    }
+  }
+}
+
+function share(next) {
+  channel.postMessage(next);
+  show(next);
+}
+
+// No timer stands between one request and the next, since browsers slow timers in hidden tabs.
+async function ask(stopped) {
+  let revision = "";
+  let answeredAt = performance.now();
+  while (!stopped.aborted) {
+    try {
+      const answer = await get("state", { revision }, { signal: stopped, timeoutMs: TIMEOUT_MS });
+      [revision, answeredAt] = [answer.revision, performance.now()];
+      const { alerts, unlisted } = answer.alerts ? answer : state;
+      share({ ...answer, alerts, unlisted, loss: null });
+    } catch (error) {
+      if (stopped.aborted) return;
+      const signedOut = error.status === 401;
+      revision = "";
+      if (signedOut || performance.now() - answeredAt > PATIENCE_MS) {
+        share({ ...state, loss: { signedOut, cause: error.status ? error.message : "" } });
+      }
+      for (let tick = state.loss ? TICKS_BETWEEN_TRIES : 1; tick > 0; tick--) await nextTick();
+    }
+  }
+}
+
+channel.addEventListener("message", ({ data }) => {
+  if (data === NEWCOMER) {
+    if (asking && state.cameras) channel.postMessage(state);
+  } else if (!asking || !state.cameras) {
+    show(data);
+  }
+});
+channel.postMessage(NEWCOMER);
+
+onReview(() => {
+  if (!isMine("state")) {
+    asking?.abort();
+    asking = null;
+  } else if (!asking) {
+    asking = new AbortController();
+    ask(asking.signal);
+  }
+});
+offer("state", true);

@@ -1,0 +1,94 @@
+// One camera on the wall.
+
+import { isSounding, stageName } from "../alarm/alerts.js";
+import { fromTemplate, setText, showText } from "../dom.js";
+import { capitalised, clockTime, gestureName, progressText } from "../words.js";
+import { decode, isCounting, paint } from "./painting.js";
+
+const FROZEN_AFTER_MS = 2500;
+/** A camera that hangs can go on sending one picture. Noise keeps real ones from being identical for long. */
+const STUCK_AFTER_MS = 30_000;
+const LABELS = { behind: "Skipping frames", frozen: "No picture", stuck: "Not changing", unknown: "No connection" };
+
+export const isWatched = (camera) => camera.state === "live" || camera.state === "behind";
+
+export class Tile {
+  element = fromTemplate("tile");
+  #camera;
+  #alerts = [];
+  #jpeg = "";
+  #changedAt = 0;
+  #paintedAt = null;
+
+  constructor(onEnlarge) {
+    this.#part(".enlarge").addEventListener("click", () => onEnlarge(this.#camera.id));
+  }
+
+  /** `alerts` are the camera's open ones, most urgent first. */
+  update(camera, alerts, enlarged) {
+    [this.#camera, this.#alerts] = [camera, alerts];
+    const [alert] = alerts;
+    Object.assign(this.element.dataset, { camera: camera.id, alert: alert?.trial ? "trial" : (alert?.state ?? "") });
+    setText(this.#part("h3"), camera.name);
+    setText(this.#part(".location"), camera.location);
+    showText(this.#part(".badge"), camera.trial ? "Trial" : camera.test ? "Test" : "");
+    showText(this.#part(".alarm"), alert ? flagText(alert) : "");
+    Object.assign(this.#part(".enlarge"), { ariaLabel: `Enlarge ${camera.name}`, ariaPressed: String(enlarged) });
+    this.showState();
+  }
+
+  async show({ jpeg, run, tracks }) {
+    const arrivedAt = Date.now();
+    // A picture that cannot be decoded leaves the tile to say that it has none.
+    const bitmap = await decode(jpeg).catch(() => null);
+    if (!bitmap) return;
+    const signallers = this.#alerts.filter((alert) => alert.run === run).map((alert) => alert.track);
+    paint(this.#part("canvas"), bitmap, tracks, signallers);
+    bitmap.close();
+    const counts = tracks.filter(isCounting).map((track) => track.progress);
+    const [nearest] = counts.sort((a, b) => b[0] / b[1] - a[0] / a[1]);
+    showText(this.#part(".count"), nearest ? progressText(nearest) : "");
+    if (jpeg !== this.#jpeg || !this.#isFresh()) [this.#jpeg, this.#changedAt] = [jpeg, arrivedAt];
+    this.#paintedAt = arrivedAt;
+    this.showState();
+  }
+
+  showState() {
+    const state = this.#state();
+    const showing = state === "live" || state === "behind";
+    const label = LABELS[state] ?? capitalised(state);
+    if (this.element.dataset.state !== state) {
+      this.element.dataset.state = this.#part(".state").dataset.state = state;
+      this.element.classList.toggle("showing", showing);
+      setText(this.#part(".state"), label);
+      setText(this.#part(".cover strong"), label);
+    }
+    if (!showing) setText(this.#part(".cover .detail"), this.#explanation(state));
+  }
+
+  #state() {
+    if (!isWatched(this.#camera)) return this.#camera.state;
+    if (!this.#isFresh()) return this.#paintedAt ? "frozen" : "connecting";
+    return this.#paintedAt - this.#changedAt > STUCK_AFTER_MS ? "stuck" : this.#camera.state;
+  }
+
+  #explanation(state) {
+    const { detail, resumes_at: resumesAt } = this.#camera;
+    if (state === "stuck") return `The same picture since ${clockTime(this.#changedAt)}.`;
+    if (resumesAt) return `${detail} Until ${clockTime(resumesAt)}.`;
+    return `${detail} ${this.#paintedAt ? `Last picture at ${clockTime(this.#paintedAt)}.` : ""}`.trim();
+  }
+
+  #isFresh() {
+    return Math.abs(Date.now() - this.#paintedAt) < FROZEN_AFTER_MS;
+  }
+
+  #part(selector) {
+    return this.element.querySelector(selector);
+  }
+}
+
+function flagText(alert) {
+  if (alert.trial) return "Trial alert";
+  return isSounding(alert) ? gestureName(alert.gesture) : stageName(alert);
+}
