@@ -41,6 +41,10 @@ class Clip:
     folds: tuple[Fold, ...] = ()
     """Timed from the first picture."""
 
+    @property
+    def has_hands(self) -> bool:
+        return self.hands is not None
+
 
 class Evidence:
     def __init__(self, database: Database, data_folder: Path) -> None:

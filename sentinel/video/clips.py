@@ -15,7 +15,7 @@ from av.video.frame import PictureType
 from av.video.reformatter import ColorRange, Colorspace
 
 from sentinel.errors import SentinelError
-from sentinel.video.decoding import DecodedFrame
+from sentinel.video.decoding import BT709_LIKE, DecodedFrame
 from sentinel.video.frame import Frame
 from sentinel.video.packets import Format, Packet
 
@@ -27,7 +27,7 @@ _LONGEST_SIDE_PX = 3840
 _KEY_EVERY_S = 1.0
 _USUAL_PERIOD_S = 0.04
 _X264 = {"preset": "superfast", "crf": "22", "bf": "0"}
-_BT709 = 1
+_BT709, _BT601 = 1, 6
 _NO_PICTURE = "There is no picture to make a clip of."
 
 
@@ -60,7 +60,7 @@ def encode_frames(frames: Iterable[Frame], path: Path, start_s: float) -> float:
         stream = _add_encoder(container, first)
         ticks, keyed = -1, 0
         for frame in itertools.chain([first], frames):
-            picture = _upright_picture(frame, stream.width, stream.height)
+            picture = _upright_picture(frame, stream.codec_context)
             ticks = max(_ticks(frame.time_s - start_s), ticks + 1)
             picture.pts, picture.time_base, picture.pict_type = ticks, _TICK, PictureType.NONE
             picture.duration = _ticks(_USUAL_PERIOD_S)
@@ -156,20 +156,22 @@ def _add_encoder(container: OutputContainer, first: Frame) -> av.VideoStream:
         max(int(side * scale) // 2 * 2, 2) for side in (first.width, first.height)
     )
     encoder.pix_fmt, encoder.time_base, encoder.thread_count = "yuv420p", _TICK, 1
-    encoder.colorspace, encoder.color_range = _BT709, ColorRange.MPEG
+    # Changing the colour matrix would cost more than the encoding.
+    is_bt709 = isinstance(first, DecodedFrame) and first.picture.colorspace in BT709_LIKE
+    encoder.colorspace, encoder.color_range = _BT709 if is_bt709 else _BT601, ColorRange.MPEG
     return stream
 
 
-def _upright_picture(frame: Frame, width: int, height: int) -> av.VideoFrame:
+def _upright_picture(frame: Frame, encoder: av.VideoCodecContext) -> av.VideoFrame:
     if isinstance(frame, DecodedFrame) and frame.quarter_turns == 0:
         picture = frame.picture
     else:
-        picture = av.VideoFrame.from_ndarray(frame.scaled(width), format="rgb24")
+        picture = av.VideoFrame.from_ndarray(frame.scaled(encoder.width), format="rgb24")
     return picture.reformat(
-        width,
-        height,
+        encoder.width,
+        encoder.height,
         "yuv420p",
-        dst_colorspace=Colorspace.ITU709,
+        dst_colorspace=Colorspace.ITU709 if encoder.colorspace == _BT709 else Colorspace.ITU601,
         dst_color_range=ColorRange.MPEG,
         threads=1,
     )

@@ -16,7 +16,7 @@ from sentinel.video.packets import Packet
 
 _PLANAR_YUV = {f"yuv{j}{layout}p" for j in ("", "j") for layout in (411, 420, 422, 440, 444)}
 # FFmpeg's numbers for BT.709, and for SMPTE 240M and BT.2020, which are close to it.
-_BT709_LIKE = {1, 7, 9, 10}
+BT709_LIKE = {1, 7, 9, 10}
 _TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
 # FFmpeg would draw any text file as a film of a terminal.
 _TEXT_CODECS = {"ansi", "bintext", "idf", "xbin"}
@@ -71,9 +71,7 @@ def _planes(picture: av.VideoFrame, quarter_turns: int) -> Planes:
         )
     full_range = picture.color_range == ColorRange.JPEG or picture.format.name.startswith("yuvj")
     y, cb, cr = (_upright(plane, quarter_turns) for plane in picture.planes)
-    return Planes(
-        y, cb, cr, _matrix(bt709=picture.colorspace in _BT709_LIKE, full_range=full_range)
-    )
+    return Planes(y, cb, cr, _matrix(bt709=picture.colorspace in BT709_LIKE, full_range=full_range))
 
 
 def _upright(plane: VideoPlane, quarter_turns: int) -> Image:

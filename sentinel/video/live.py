@@ -140,10 +140,11 @@ def _looped(path: str) -> Iterator[Frame]:
         )
     start_s = 0.0
     while True:
-        with VideoFile(path) as video:
+        tap = Tap()
+        with VideoFile(path, on_packet=tap.read) as video:
             for frame in video:
                 frame.time_s = time_s = start_s + frame.time_s
-                yield frame
+                yield tap.attach(frame)
             start_s = time_s + video.frame_period_s
 
 

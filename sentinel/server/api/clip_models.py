@@ -1,0 +1,28 @@
+"""A clip as the API and the incident export describe it."""
+
+from datetime import datetime
+from typing import Annotated
+
+from pydantic import Field
+
+from sentinel.server.api.base import Output
+from sentinel.store.tables.review import ClipState
+
+
+class FoldOut(Output):
+    time_s: float
+    """Into the clip."""
+    hand: Annotated[list[float], Field(min_length=4, max_length=4)]
+    """Left, top, right and bottom, as fractions of the picture."""
+    confidence: float
+
+
+class ClipOut(Output):
+    state: ClipState
+    problem: str
+    """Why it failed, or what a ready clip lacks."""
+    has_hands: bool
+    """The strip may be there before the video."""
+    started_at: datetime | None
+    duration_s: float | None
+    folds: list[FoldOut]

@@ -1,0 +1,100 @@
+"""An incident as a zip: a report that prints, the media, the record as JSON, and checksums."""
+
+import base64
+import hashlib
+import tempfile
+from contextlib import ExitStack
+from datetime import datetime
+from typing import IO
+from zipfile import ZipFile, ZipInfo
+from zoneinfo import ZoneInfo
+
+from flask import render_template
+from pydantic_core import to_json
+
+from sentinel.server.api.alerts import AlertOut, StepOut
+from sentinel.server.api.clip_models import ClipOut
+from sentinel.server.site import Site
+from sentinel.store.evidence import Clip
+from sentinel.store.tables.alerts import Step, StoredAlert
+
+_PRIVATE_FILE = 0o100600 << 16
+
+
+class _Archive:
+    """Puts its files into one folder, and remembers their checksums."""
+
+    def __init__(self, zipped: ZipFile, folder: str, at: datetime) -> None:
+        self._zipped = zipped
+        self._folder = folder
+        self._at = at
+        self.checksums: dict[str, str] = {}
+
+    def add(self, name: str, content: bytes) -> None:
+        entry = ZipInfo(f"{self._folder}/{name}", self._at.timetuple()[:6])
+        entry.external_attr = _PRIVATE_FILE
+        self._zipped.writestr(entry, content)
+        self.checksums[name] = hashlib.sha256(content).hexdigest()
+
+    def seal(self) -> None:
+        lines = (f"{checksum}  {name}\n" for name, checksum in self.checksums.items())
+        self.add("SHA256SUMS", "".join(lines).encode())
+
+
+def export_name(alert: StoredAlert) -> str:
+    """Holds nothing that a user typed, so it is safe in any header and on any disk."""
+    return f"incident-{alert.raised_at:%Y%m%dT%H%M%SZ}-{alert.id[:8]}"
+
+
+def export_incident(site: Site, alert: StoredAlert, zone: ZoneInfo, user: str) -> IO[bytes]:
+    """An open file at its start, which is deleted when it is closed."""
+    now, steps = datetime.now(zone), site.alerts.timeline(alert.id)
+    clips, snapshot = site.evidence.clips_of(alert), site.alerts.snapshot(alert.id)
+    with ExitStack() as on_failure:
+        file = on_failure.enter_context(tempfile.TemporaryFile(dir=site.folder))
+        with ZipFile(file, "w") as zipped:
+            archive = _Archive(zipped, export_name(alert), now)
+            if snapshot:
+                archive.add("snapshot.jpg", snapshot)
+            _add_clips(archive, clips)
+            archive.add("incident.json", _record(alert, steps, clips))
+            report = render_template(
+                "incident_report.html",
+                alert=alert,
+                steps=steps,
+                clips=clips,
+                snapshot=snapshot,
+                checksums=archive.checksums,
+                exported_at=now,
+                exported_by=user,
+                zone=zone,
+                when=lambda at: _written_out(at, zone),
+                inline=lambda jpeg: f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}",
+            )
+            archive.add("report.html", report.encode())
+            archive.seal()
+        on_failure.pop_all()
+    file.seek(0)
+    return file
+
+
+def _add_clips(archive: _Archive, clips: list[Clip]) -> None:
+    for number, clip in enumerate(clips, 1):
+        for name, path in ((f"clip-{number}.mp4", clip.video), (f"hands-{number}.jpg", clip.hands)):
+            if path:
+                archive.add(name, path.read_bytes())
+
+
+def _record(alert: StoredAlert, steps: list[Step], clips: list[Clip]) -> bytes:
+    record = {
+        "alert": AlertOut.of(alert),
+        "timeline": [StepOut.model_validate(step) for step in steps],
+        "clips": [ClipOut.model_validate(clip) for clip in clips],
+    }
+    return to_json(record, indent=2)
+
+
+def _written_out(at: datetime, zone: ZoneInfo) -> str:
+    """With the offset, since an hour repeats when summer time ends."""
+    local = at.astimezone(zone).isoformat(" ", "seconds")
+    return f"{local[:19]} UTC{local[19:]}"
