@@ -142,8 +142,9 @@ class VideoFile:
         for packet in mended(packets, self.frame_period_s):
             self._on_packet(packet)
             pictures = decode(packet)
-            if (pictures is None or packet.is_corrupt) and not from_key_frame:
-                timeline.note_damage(lost=pictures is None)
+            if not from_key_frame:
+                stamp_s = None if packet.pts is None else float(packet.pts * packet.time_base)
+                timeline.note_packet(stamp_s, damaged=packet.is_corrupt, lost=pictures is None)
             for picture in pictures or ():
                 from_key_frame = from_key_frame and picture.opaque is None
                 if from_key_frame or (time_s := timeline.place(picture.time)) is None:

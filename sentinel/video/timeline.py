@@ -20,6 +20,7 @@ class Timeline:
         self._clock = MediaClock()
         self._start_s = 0.0
         self._stamp_s: float | None = None
+        self._first_stamp_s: float | None = None
         self._undecoded_s = 0.0
         self._damaged_until = 0
         self.pictures = 0
@@ -30,8 +31,11 @@ class Timeline:
     def resume_at(self, time_s: float) -> None:
         self._start_s = time_s
 
-    def note_damage(self, *, lost: bool) -> None:
-        self._damaged_until = self.pictures + _MOST_HELD_BACK
+    def note_packet(self, stamp_s: float | None, *, damaged: bool, lost: bool) -> None:
+        if self._first_stamp_s is None:
+            self._first_stamp_s = stamp_s
+        if damaged or lost:
+            self._damaged_until = self.pictures + _MOST_HELD_BACK
         self._undecoded_s += self._period_s * lost
 
     def place(self, stamp_s: float | None) -> float | None:
@@ -41,10 +45,10 @@ class Timeline:
                 return None
             self._stamp_s = stamp_s
         expected_s = self.time_s + self._period_s if self.pictures else self._start_s
-        if self.pictures or self._undecoded_s > _LONGEST_LEAD_IN_S:
-            self.lost_s += self._undecoded_s
-        if not self.pictures and self._undecoded_s > _LEAST_GAP_S:
-            self._start_s += self._undecoded_s
+        lead_in_s = 0.0 if self.pictures else self._lead_in_s(stamp_s)
+        self.lost_s += self._undecoded_s - (lead_in_s if lead_in_s < _LONGEST_LEAD_IN_S else 0.0)
+        if lead_in_s > _LEAST_GAP_S:
+            self._start_s += lead_in_s
         step_s = self._period_s + self._undecoded_s
         self.time_s = self._start_s + self._clock.advance(stamp_s, step_s)
         if self.time_s - expected_s > max(_LEAST_GAP_S, self._period_s):
@@ -61,3 +65,9 @@ class Timeline:
             self._on_gap(Gap("truncated", end_s, max(end_s, stated_s or 0.0)))
         elif self._undecoded_s > _LEAST_GAP_S:
             self._on_gap(Gap("damaged", end_s, end_s + self._undecoded_s))
+
+    def _lead_in_s(self, stamp_s: float | None) -> float:
+        """How much of what could not be decoded comes before the first picture."""
+        if stamp_s is None or self._first_stamp_s is None:
+            return self._undecoded_s
+        return min(max(stamp_s - self._first_stamp_s, 0.0), self._undecoded_s)

@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 
 import pytest
 
@@ -35,6 +36,8 @@ def test_streets_raise_no_alert(shared):
     assert status == 0
     assert "0 alerts" in out
     assert "3 files read" in out
+    assert out.count("with no gaps") == 3
+    assert re.search(r"could not be read reliably: \d+ of \d+ \((9\d|100)%\)", out)
 
 
 def test_json_has_the_documented_fields_and_a_bad_file_does_not_stop_the_rest(shared, tmp_path):
@@ -62,3 +65,20 @@ def test_a_folder_without_videos_is_an_error_not_an_all_clear(tmp_path):
     assert status == 1
     assert "has no videos in it" in log
     assert "1 file read" in out
+
+
+def test_it_still_works_with_a_warning_when_the_data_folder_cannot_be_written(tmp_path):
+    (tmp_path / "data").touch()
+    clip = write_clip(tmp_path / "clip.mp4")
+    status, out, log = analyze(clip, clip, "--json")
+    assert (status, out) == (0, "")
+    assert log.count("will not be on the Footage page") == 1
+
+
+def test_it_can_leave_no_record_and_never_loads_the_database_libraries(tmp_path):
+    clip = write_clip(tmp_path / "clip.mp4")
+    with sentinel("analyze", clip, "--no-record", PYTHONPROFILEIMPORTTIME="1") as command:
+        assert command.process.wait(900) == 0
+        assert " openvino" in command.log
+        assert not re.search("sqlalchemy|alembic|flask", command.log)
+    assert not (tmp_path / "data").exists()

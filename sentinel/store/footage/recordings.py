@@ -74,7 +74,7 @@ class Recordings:
     def count_marks(self, recording_id: str) -> dict[str, int]:
         query = select(StoredMark.kind, func.count()).filter_by(recording_id=recording_id)
         with self._database.reading() as session:
-            return {kind: n for kind, n in session.execute(query.group_by(StoredMark.kind))}
+            return dict(session.execute(query.group_by(StoredMark.kind)).all())
 
     def marks(self, recording_id: str, offset: int, limit: int) -> Sequence[StoredMark]:
         query = select(StoredMark).filter_by(recording_id=recording_id).order_by(StoredMark.number)

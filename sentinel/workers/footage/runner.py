@@ -69,7 +69,7 @@ class Runner:
         self._recordings.requeue_interrupted(crashed=False)
 
     def _save_notes(self, recording: Recording, child: Child) -> bool:
-        """Whether the job is to go on. Notes are saved together, since alerts wait for each save."""
+        """Whether the job is to go on. Notes are saved together, as alerts wait for each save."""
         notes: list[Note] = []
         deadline_s = time.monotonic() + _SAVE_EVERY_S
         try:
