@@ -15,7 +15,7 @@ Grade = Literal["good", "marginal", "small"]
 class HandSize(NamedTuple):
     x: float
     y: float
-    """Where the person would signal, as fractions of the picture."""
+    """Where the person stands, as fractions of the picture."""
     hand_px: float
 
 
@@ -27,6 +27,8 @@ class HandSizes:
     width: int
     height: int
     sizes: tuple[HandSize, ...]
+    is_new_view: bool = False
+    """The camera has been turned or zoomed since the last report."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +49,7 @@ class Reach:
 
     def with_sizes(self, report: HandSizes) -> Self:
         is_same_stream = (report.width, report.height) == (self.width, self.height)
-        lengths = list((self if is_same_stream else Reach()).lengths_px)
+        lengths = list((self if is_same_stream and not report.is_new_view else Reach()).lengths_px)
         for x, y, hand_px in report.sizes:
             index = _slot(y, ROWS) * COLUMNS + _slot(x, COLUMNS)
             lengths[index] = (*lengths[index], round(hand_px))[-_KEPT_PER_CELL:]
