@@ -24,7 +24,8 @@ def page_source(text: str) -> str:
         raise ValueError(
             "Give an rtsp://, rtsps://, http:// or https:// address, or a device number."
         )
-    checks.camera_source(SecretStr(source))
+    for stored in (source, _without_login(source)[0]):
+        checks.camera_source(SecretStr(stored))
     return source
 
 

@@ -14,6 +14,8 @@ from sentinel.workers.keeper import TICK_S, Keeper
 
 log = logging.getLogger(__name__)
 
+_RETRY_S = 5.0
+
 
 class Supervisor:
     """A camera stays in its worker while it is paused, so that it resumes at once."""
@@ -55,7 +57,12 @@ class Supervisor:
     def _follow_board(self) -> None:
         while not self._closing.wait(TICK_S):
             self._board.keep_time(datetime.now(UTC))
-            self._place_cameras()
+            try:
+                self._place_cameras()
+            # Pauses must still expire on a machine too full to start a thread.
+            except RuntimeError as error:
+                log.error("Cannot start a camera worker: %s. Free some memory.", error)
+                self._closing.wait(_RETRY_S)
 
     def _place_cameras(self) -> None:
         ids = list(self._board.cameras)

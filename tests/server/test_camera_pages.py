@@ -78,11 +78,11 @@ def test_a_camera_is_tested_added_watched_and_removed(browser, tmp_path, missing
         until(lambda: service.site.board.statuses["i-gate"].watched, 180)
         expect(page.locator("#stage")).to_have_attribute("data-live", "true")
         expect(page.get_by_label("Password", exact=True)).to_have_value("")
-        assert page.errors == []
 
         press(page, "Remove")
         press(page.get_by_role("dialog"), "Remove")
         expect(page.get_by_text("Nothing is being watched")).to_be_visible()
+        assert page.errors == []
 
 
 def test_zones_hours_and_rules_are_set_by_pointer_and_keyboard(editor, site):
@@ -124,7 +124,7 @@ def test_on_a_phone_zones_follow_a_finger_and_the_map_reads_in_words(editor, sit
     press(page, "Hand size")
     expect(page.get_by_text("Too small under 32 px: 1 square")).to_be_visible()
     assert_accessible(page)
-    press(page, "Camera moved: clear map")
+    press(page, "Clear map")
     press(page, "Clear")
     expect(page.get_by_text("Too small under 32 px: 0 squares")).to_be_visible()
     assert page.errors == []

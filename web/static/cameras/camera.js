@@ -5,7 +5,7 @@ import { badge, byId, setText, showText } from "../dom.js";
 import { attempt, confirmed, onSubmit, toast } from "../feedback.js";
 import { Settings } from "./settings.js";
 import { followCamera, showTestPicture } from "./stage.js";
-import { cameraPath, keepFresh, labelPauseButton, pausing, standingText, stateBadge, unheard } from "./standing.js";
+import { cameraPath, keepFresh, labelPauseButton, lastly, pausing, standingText, stateBadge, unheard } from "./standing.js";
 import { offerTest } from "./testing.js";
 
 const PERIOD_MS = 1500;
@@ -32,7 +32,7 @@ function showAll(latest) {
   settings.show(latest);
 }
 
-const refresh = () => get(path).then(showStanding, () => showStanding(unheard(camera)));
+const refresh = () => get(path).then(showStanding, (error) => showStanding(unheard(camera, error)));
 
 async function save() {
   const hadPassword = camera.has_password;
@@ -49,7 +49,7 @@ async function takeOver() {
 async function removeCamera() {
   const fate = camera.hides_file_entry ? "The camera of the same id in config.yaml is watched instead." : "It is no longer watched.";
   if (!(await confirmed(`Remove ${camera.title}?`, `${fate} Its alerts are kept.`, "Remove"))) return;
-  await remove(path);
+  await lastly(() => remove(path));
   settings.show(camera);
   location.assign("/cameras");
 }

@@ -13,7 +13,7 @@ let rows = new Map();
 const togglePause = pausing(refresh);
 
 async function refresh() {
-  cameras = await get("cameras").then((answer) => answer.cameras, () => cameras?.map(unheard));
+  cameras = await get("cameras").then((answer) => answer.cameras, (error) => cameras?.map((camera) => unheard(camera, error)));
   if (!cameras) return;
   rows = reuse(rows, cameras, (camera) => camera.id, makeRow);
   arrange(byId("cameras"), cameras.map((camera) => rows.get(camera.id)(camera)));

@@ -1,6 +1,6 @@
 // How a camera stands, in words and shapes, and pausing it.
 
-import { put, remove } from "../api.js";
+import { explain, put, remove } from "../api.js";
 import { badge, byId, icon, setText } from "../dom.js";
 import { attempt, onSubmit } from "../feedback.js";
 import { capitalised } from "../words.js";
@@ -13,14 +13,13 @@ const LOOKS = {
   paused: ["warn", "pause"],
   disarmed: [null, "clock"],
 };
-const UNKNOWN = "The server is not answering.";
 
 export const cameraPath = (id) => `cameras/${encodeURIComponent(id)}`;
 
-export const stateBadge = ({ state }) => badge(capitalised(state), ...(LOOKS[state] ?? ["warn", "warning"]));
+export const stateBadge = ({ state }) => badge(state === "behind" ? "Skipping frames" : capitalised(state), ...(LOOKS[state] ?? ["warn", "warning"]));
 
 /** What to show in place of a state that can no longer be trusted. */
-export const unheard = (camera) => ({ ...camera, state: "unknown", detail: UNKNOWN, pause: null });
+export const unheard = (camera, error) => ({ ...camera, state: "unknown", detail: explain(error), pause: null });
 
 const moment = (when) => new Date(when).toLocaleString([], { weekday: "short", hour: "numeric", minute: "2-digit" });
 
@@ -54,10 +53,28 @@ export function pausing(onChange) {
   };
 }
 
+const refreshes = new Set();
+let isHeld = false;
+
 /** Runs `refresh` over and over while the page can be seen. */
 export async function keepFresh(refresh, periodMs) {
   for (;;) {
-    if (!document.hidden) await refresh();
+    if (!document.hidden && !isHeld) {
+      const running = refresh();
+      refreshes.add(running);
+      await running;
+      refreshes.delete(running);
+    }
     await new Promise((resolve) => setTimeout(resolve, periodMs));
   }
+}
+
+/** Ends the refreshing before `action` removes what it asks about. It goes on if that fails. */
+export async function lastly(action) {
+  isHeld = true;
+  await Promise.all(refreshes);
+  await action().catch((error) => {
+    isHeld = false;
+    throw error;
+  });
 }
