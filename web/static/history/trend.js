@@ -56,7 +56,7 @@ function draw() {
     format: share,
   });
   const [unitS, unitName] = [[3600, "h"], [60, "min"], [1, "s"]].find(([size]) => size === 1 || highest("mean_wait_s") > 2 * size);
-  fill("chart-wait", wait(total), [`Mean of ${whole(total.answered)}${unanswered ? `, with ${whole(unanswered)} still waiting` : ""}`], {
+  fill("chart-wait", wait(total), [`Mean for ${counted(total.answered, "alert")}${unanswered ? `; ${whole(unanswered)} still waiting` : ""}`], {
     description: `Mean time to acknowledge by ${unit}, at most ${duration(highest("mean_wait_s"))}`,
     column: (row) => ({ value: row.mean_wait_s, said: wait(row) }),
     top: roundUp(highest("mean_wait_s") / unitS) * unitS,
