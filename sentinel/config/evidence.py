@@ -4,7 +4,7 @@ from pydantic import Field
 
 from sentinel.config.base import Section
 
-CONFIDENT = 0.9
+CONFIDENT = 0.8
 
 
 class EvidenceSettings(Section):

@@ -55,7 +55,7 @@ class Reviews:
     def counts(self) -> dict[ReviewState, int]:
         query = select(StoredPossible.state, func.count()).group_by(StoredPossible.state)
         with self._database.reading() as session:
-            return dict(session.execute(query).tuples().all())
+            return dict(session.execute(query).all())
 
     def sighting(self, signal_id: str) -> Sighting | None:
         with self._database.reading() as session:

@@ -100,7 +100,7 @@ def _copyable(packets: Sequence[Packet]) -> list[tuple[Packet, float]]:
     formats = {packet.format for packet in packets}
     if len(timed) < len(packets) or len(formats) != 1 or not _plays_as_it_is(*formats):
         return []
-    if not packets[0].key:
+    if not packets[0].key or any(packet.damaged for packet in packets):
         return []
     # In an open group, pictures shown before the key frame depend on the group before.
     return [(packet, time_s) for packet, time_s in timed if time_s >= timed[0][1]]
@@ -115,7 +115,9 @@ def _copy(timed: Sequence[tuple[Packet, float]], path: Path) -> Stretch:
     # Reordered pictures are decoded this much ahead, so that none is due before it is decoded.
     lead = max(decoded - due for decoded, due in zip(in_order, shown, strict=True))
     with _open_mp4(path) as container:
-        stream = container.add_mux_stream("h264", width=form.width, height=form.height)
+        stream = cast(
+            av.VideoStream, container.add_mux_stream("h264", width=form.width, height=form.height)
+        )
         stream.time_base = _TICK
         for number, (source, _) in enumerate(timed):
             packet = _stamped(source)
@@ -130,14 +132,15 @@ def _copy(timed: Sequence[tuple[Packet, float]], path: Path) -> Stretch:
 
 def _as_side_data(extradata: bytes) -> PacketSideData:
     """The only way to give parameter sets to a stream that has no encoder."""
-    side_data = PacketSideData(packet_sidedata_type_from_literal("new_extradata"), len(extradata))
+    kind = packet_sidedata_type_from_literal("new_extradata")
+    side_data = PacketSideData(kind, len(extradata))  # type: ignore[call-arg]
     side_data.update(extradata)
     return side_data
 
 
 def _stamped(source: Packet) -> "av.Packet[av.VideoStream]":
     # A packet made from bytes would lack the padding that decoders read into.
-    packet: av.Packet[av.VideoStream] = av.Packet(len(source.data))
+    packet = cast("av.Packet[av.VideoStream]", av.Packet(len(source.data)))
     packet.update(source.data)
     packet.pts = None if source.time_s is None else _ticks(source.time_s)
     return packet
@@ -149,7 +152,7 @@ def _open_mp4(path: Path) -> OutputContainer:
 
 
 def _add_encoder(container: OutputContainer, first: Frame) -> av.VideoStream:
-    stream = cast(av.VideoStream, container.add_stream("libx264", rate=25, options=dict(_X264)))
+    stream = container.add_stream("libx264", rate=25, options=dict(_X264))
     scale = min(_LONGEST_SIDE_PX / max(first.width, first.height), 1)
     encoder = stream.codec_context
     encoder.width, encoder.height = (

@@ -28,3 +28,5 @@ class Packet:
     key: bool
     time_s: float | None
     """The media time of its picture. None if it gave none."""
+    damaged: bool = False
+    """The decoder had to patch its picture up."""

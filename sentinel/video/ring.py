@@ -5,7 +5,7 @@ import math
 import threading
 from collections import deque
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from sentinel.video.packets import Packet
 
@@ -41,7 +41,7 @@ class PacketRing:
         with self._lock:
             for packet in packets:
                 time_s = None if packet.time_s is None else packet.time_s + shift_s
-                self._append(Packet(packet.data, packet.format, packet.key, time_s))
+                self._append(replace(packet, time_s=time_s))
             groups = self._groups
             while self.size_bytes > self._most_bytes or (
                 len(groups) > 1 and groups[1].start_s <= self.newest_s - self._keep_s

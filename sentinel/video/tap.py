@@ -24,6 +24,7 @@ class _Pending:
     key: bool
     time_s: float | None = None
     format: Format | None = None
+    damaged: bool = False
 
 
 class Tap:
@@ -52,7 +53,7 @@ class Tap:
         if self._raw:
             frame.packets = self._raw.compress(frame)
         elif self._decoder and isinstance(source := frame.picture.opaque, _Pending):
-            source.time_s = frame.time_s
+            source.time_s, source.damaged = frame.time_s, frame.picture.is_corrupt
             source.format = _format_of(frame, self._decoder) if source.key else None
             frame.packets = tuple(self._settled(frame.time_s))
         return frame
@@ -66,7 +67,9 @@ class Tap:
             # Nothing before the first key frame can be decoded again.
             if self._format:
                 time_s = None if first.time_s is None else first.time_s - now_s
-                yield Packet(first.data, self._format, first.format is not None, time_s)
+                yield Packet(
+                    first.data, self._format, first.format is not None, time_s, first.damaged
+                )
 
 
 class _RawCompressor:

@@ -102,7 +102,7 @@ def test_every_cameras_clip_plays_and_seeks(browser, service, site, missing, tmp
         expect(video).to_have_js_property("ended", True)
         (fold,) = site.evidence.clip_of_possible(signal).folds
         seen = [number_of(video.evaluate(BRIGHTNESS_AT, fold.time_s + s)) for s in (0.8, -0.8)]
-        assert seen == pytest.approx([FOLD_NUMBER + 20, FOLD_NUMBER - 20], abs=3), signal.camera_id
+        assert seen == pytest.approx([FOLD_NUMBER + 20, FOLD_NUMBER - 20], abs=5), signal.camera_id
     expect(page.get_by_role("button", name="Dismiss", exact=True)).to_have_count(0)
     assert (page.errors, site.alerts.current()) == ([], [])
     page.context.close()

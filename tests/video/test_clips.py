@@ -84,6 +84,24 @@ def test_a_clip_runs_on_across_a_reconnect_even_to_another_size(tmp_path, width)
     assert numbers == pytest.approx(np.arange(20), abs=1.6)
 
 
+def test_a_clip_runs_on_where_timestamps_start_again(tmp_path):
+    halves = [write_clip(tmp_path / f"{n}.ts", ramp(50)[n : n + 25]) for n in (0, 25)]
+    (joined := tmp_path / "joined.ts").write_bytes(b"".join(half.read_bytes() for half in halves))
+    times_s, numbers = np.transpose(pictures_in(rewritten(joined)[0]))
+    assert times_s == pytest.approx(np.arange(50) / 25, abs=0.001)
+    assert numbers == pytest.approx(np.arange(50), abs=1.6)
+
+
+def test_a_packet_damaged_on_the_way_never_reaches_the_browser(tmp_path):
+    noise = np.random.default_rng(0).integers(0, 256, (10, 64, 96, 3), np.uint8)
+    source = write_clip(tmp_path / "in.h264", list(noise), max_b_frames=0)
+    victim = packets_of(tapped(source))[3].data
+    source.write_bytes(source.read_bytes().replace(victim, victim[: len(victim) // 2]))
+    assert any(packet.damaged for packet in packets_of(tapped(source)))
+    packets = packets_of(tapped(rewritten(source)[0]))
+    assert [packet.damaged for packet in packets] == [False] * 10
+
+
 def test_no_pictures_is_an_error(tmp_path):
     with pytest.raises(SentinelError, match="no picture"):
         clips.write_clip([], tmp_path / "out.mp4", 0)

@@ -83,6 +83,13 @@ def export(alert_id: UUID, query: ExportChoice) -> Response:
     return send_file(archive, "application/zip", as_attachment=True, download_name=name)
 
 
+@blueprint.after_request
+def _leave_no_copy(response: Response) -> Response:
+    """A browser that others use too must not keep a clip on its disk."""
+    response.cache_control.no_store = True
+    return response
+
+
 def _clips(subject_id: UUID) -> list[Clip]:
     site, key = current_site(), str(subject_id)
     if signal := site.reviews.get(key):

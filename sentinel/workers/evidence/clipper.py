@@ -18,10 +18,11 @@ from sentinel.video.packets import Packet
 from sentinel.video.ring import PacketRing
 
 _SEND_EVERY_S = 0.5
+_BETWEEN_PARTS_S = 0.002
 _PART_BYTES = 512 * 1024
 _OVERDUE_S = 3.0
 _SLACK_S = 2.0
-_LONGEST_SEQUEL_S = 45.0
+_LONGEST_SEQUEL_S = 20.0
 
 
 def longest_wait_s(rules: Sequence[Rule]) -> float:
@@ -80,6 +81,8 @@ class Clipper:
                 parts = [part for each in list(self._captures) for part in self._cut(each)]
             for part in parts:
                 self._send(part)
+                # Locks are not fair: this lets an alert that waits for the pipe take it.
+                time.sleep(_BETWEEN_PARTS_S)
             if closed:
                 return
             with self._changed:

@@ -29,7 +29,7 @@ export function showSignal(signal, onDecided) {
 
 const badges = (signal) =>
   [
-    badge(`${foldsText(signal)}, ${percent(signal.confidence)} sure`, "warn"),
+    badge(`${foldsText(signal)}, confidence ${percent(signal.confidence)}`, "warn"),
     signal.test && badge("Test"),
     signal.trial && badge("Trial"),
     signal.reviewed_by && badge(`${capitalised(signal.state)} by ${signal.reviewed_by}`),
