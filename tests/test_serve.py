@@ -30,6 +30,7 @@ def write_config(path, rtsp_url, receiver_url):
         ],
         "webhooks": [{"id": "dispatch", "url": receiver_url, "secret": SECRET}],
         "server": {"port": 0},
+        "alarms": {"escalate_after": 600},
     }
     path.write_text(json.dumps(settings))
     return path
@@ -70,12 +71,20 @@ def test_three_folds_raise_one_alert_everywhere_and_two_raise_none(shared, missi
         publishers.close()
         expect(page.locator(".tile .state[data-state=offline]")).to_have_count(2)
 
+        expect(page.locator("#front .tile")).to_have_attribute("data-camera", "signalling")
         card = page.locator(".alert")
         expect(card).to_have_count(1)
         expect(card.locator("h3")).to_have_text("signalling")
         expect(card.locator("img")).to_have_js_property("naturalWidth", 1920)
         card.get_by_role("button", name="Acknowledge").click()
         until(lambda: len(receiver.bodies) >= 2)
+        card.get_by_role("link", name="Evidence").click()
+        clip = page.locator("#evidence video")
+        expect(clip).to_be_visible()
+        clip.evaluate("video => video.play()")
+        until(lambda: clip.evaluate("video => video.currentTime > 0 && video.videoWidth > 0"))
+        page.get_by_role("button", name="Drill").click()
+        until(lambda: len(receiver.bodies) >= 3)
         assert errors == []
         server.process.terminate()
         assert server.process.wait(30) == 0
@@ -83,9 +92,11 @@ def test_three_folds_raise_one_alert_everywhere_and_two_raise_none(shared, missi
 
     (alert,) = stored_alerts()
     assert (alert.camera_id, alert.gesture) == ("signalling", "signal_for_help")
-    assert len(receiver.ids) == 2
+    assert len(receiver.ids) == 3
     assert [(body["type"], body["data"]["id"]) for body in receiver.bodies] == [
         ("alert.raised", alert.id),
         ("alert.acknowledged", alert.id),
+        ("alert.resolved", alert.id),
     ]
+    assert receiver.bodies[-1]["data"]["outcome"] == "drill"
     assert receiver.bodies[0]["data"]["camera"]["location"] == "High Street"

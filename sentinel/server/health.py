@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Literal
 
 from flask import Blueprint
@@ -59,19 +60,20 @@ def _undelivered(site: Site) -> list[Notice]:
 def healthz() -> ResponseReturnValue:
     """Open to anyone, so it names no camera and no subscriber."""
     site = current_site()
-    statuses = list(site.board.statuses.values())
-    states = Counter(status.state for status in statuses)
-    on_duty = [status for status in statuses if status.state not in RESTING]
-    watched = sum(status.watched for status in on_duty)
+    standing, now = site.board.standing(), datetime.now(UTC)
+    states = Counter(status.state for _, status in standing)
+    on_duty = [camera for camera, status in standing if status.state not in RESTING]
+    watched = sum(status.watched for _, status in standing)
     problems: set[str] = {notice.topic for notice in notices(site)}
-    if states["live"] < len(on_duty) or 0 < states["paused"] == len(statuses):
+    if states["live"] < len(on_duty) or 0 < states["paused"] == len(standing):
         problems.add("cameras")
-    failing = "storage" in problems or not statuses or (bool(on_duty) and not watched)
+    blind = not watched and any(camera.is_armed(now) for camera in on_duty)
+    failing = "storage" in problems or not standing or blind
     report = {
         "status": "failing" if failing else "degraded" if problems else "ok",
         "problems": sorted(problems),
         "cameras": {
-            "configured": len(statuses),
+            "configured": len(standing),
             "watched": watched,
             "paused": states["paused"],
             "disarmed": states["disarmed"],

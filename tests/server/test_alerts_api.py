@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy import text
 
 from sentinel.store.database import open_database
-from sentinel.store.records import CameraStatus
+from sentinel.store.records import CameraStatus, DetectorStatus, Preview
 from tests.support.api import app_of, audited, signed_in_client
 from tests.support.sightings import JPEG, sighting
 from tests.support.waiting import until
@@ -79,3 +79,37 @@ def test_a_camera_resting_on_purpose_is_no_fault(site, monkeypatch, states, verd
     monkeypatch.setattr(site.board, "keep_time", lambda _: None)
     site.board.statuses = dict(zip(site.board.cameras, map(CameraStatus, states), strict=True))
     assert app_of(site).test_client().get("/healthz").json["status"] == verdict
+
+
+def test_replies_hold_no_camera_address_or_password(operator):
+    assert "hunter2" not in "".join(operator.get(each).text for each in ("/", "/api/v1/state"))
+
+
+def test_alerts_are_listed_again_only_when_they_have_changed(operator, site):
+    seen = {"revision": operator.get("/api/v1/state").json["revision"]}
+    assert operator.get("/api/v1/state", query_string=seen).json["alerts"] is None
+    site.alerts.record(sighting())
+    assert len(operator.get("/api/v1/state", query_string=seen).json["alerts"]) == 1
+
+
+def test_previews_are_wanted_only_once_a_page_asks_and_are_sent_once(operator, site):
+    operator.get("/api/v1/state")
+    assert not site.board.previews_wanted
+    site.board.set_preview(Preview("yard", JPEG, 320, 180, ()))
+    first = operator.get("/api/v1/previews").json
+    assert site.board.previews_wanted
+    assert [preview["camera"] for preview in first["previews"]] == ["yard"]
+    assert operator.get(f"/api/v1/previews?cursor={first['cursor']}").json["previews"] == []
+
+
+def test_health_follows_the_cameras_and_the_detector(site):
+    client = app_of(site).test_client()
+    assert client.get("/healthz").status_code == 503
+    site.board.set_status("lobby", CameraStatus("live"))
+    assert client.get("/healthz").json["problems"] == ["cameras"]
+    site.board.set_status("yard", CameraStatus("live"))
+    assert client.get("/healthz").json["status"] == "ok"
+    site.board.detector = DetectorStatus("mediapipe", "YOLO could not be fetched.")
+    report = client.get("/healthz").json
+    assert report["status"] == "degraded"
+    assert report["detector"] == {"name": "mediapipe", "notice": "YOLO could not be fetched."}

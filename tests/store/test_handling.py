@@ -165,7 +165,8 @@ def test_an_alert_from_before_timelines_gets_one(tmp_path):
         command.upgrade(settings, "0001")
         connection.exec_driver_sql(
             "INSERT INTO alerts VALUES ('old', 'lobby', 'Lobby', '', 'run', 1, 'signal_for_help', "
-            f"'high', 0.9, 0, 'resolved', 3, 0, 'old', {at}, {at}, {at}, {at}, 'day', {at}, 'night')"
+            f"'high', 0.9, 0, 'resolved', 3, 0, 'old', {at}, {at}, {at}, "
+            f"{at}, 'day', {at}, 'night')"
         )
     engine.dispose()
     with open_database(None, tmp_path) as database:

@@ -12,12 +12,13 @@ from sqlalchemy.exc import SQLAlchemyError
 from sentinel.config.camera import Camera
 from sentinel.geometry import Box
 from sentinel.server.api.alerts import AlertOut
-from sentinel.server.api.base import Input, Line, Output, api_blueprint, needs
+from sentinel.server.api.base import Input, Line, Output, api_blueprint, needs, visitor
 from sentinel.server.health import Notice, notices, unreadable
 from sentinel.server.site import current_site
 from sentinel.store.alerts import new_alert
 from sentinel.store.board import Board
 from sentinel.store.records import CameraState, CameraStatus, Preview, Sighting
+from sentinel.store.roles import Role
 
 _HOLD_S = 1.0
 
@@ -41,9 +42,15 @@ class WallCameraOut(Output):
     """When a paused or disarmed camera will be watched again."""
 
 
+class AskerOut(Output):
+    name: str
+    role: Role
+
+
 class StateOut(Output):
     revision: str
     now: datetime
+    visitor: AskerOut
     alerts: list[AlertOut] | None
     """New, then acknowledged, then a few resolved. Null if unchanged since `revision`."""
     unlisted: int | None
@@ -98,6 +105,7 @@ def state(query: StateQuery) -> StateOut:
     return StateOut(
         revision=revision,
         now=datetime.now(UTC),
+        visitor=AskerOut(name=visitor().name, role=visitor().role),
         alerts=[AlertOut.of(alert) for alert in queue.alerts] if queue else None,
         unlisted=queue.unlisted if queue else None,
         unstored=_one_per_signaller(site.recorder.unstored()),

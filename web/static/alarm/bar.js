@@ -1,6 +1,6 @@
 // Shows and sounds alerts and faults on every page.
 
-import { post } from "../api.js";
+import { post, user } from "../api.js";
 import { arrange, byId, element, icon, reuse, setText } from "../dom.js";
 import { attempt } from "../feedback.js";
 import { gestureName } from "../words.js";
@@ -12,6 +12,7 @@ import { isCovered, onReview } from "./tabs.js";
 
 /** Sound takes a moment to start even where it is allowed. */
 const SOUND_STARTS_WITHIN_MS = 750;
+const OLD_ANSWERS_END_WITHIN_MS = 3000;
 
 const loadedAt = performance.now();
 let notices = new Map();
@@ -27,7 +28,7 @@ function showBanner(sounding) {
   byId("alarm-banner").dataset.alertId = shown.id;
   setText(byId("alarm-what"), [...marks, gestureName(shown.gesture)].filter(Boolean).join(" · "));
   setText(byId("alarm-where"), placeOf(shown));
-  setText(byId("alarm-more"), sounding.length > 1 ? "and others" : "");
+  setText(byId("alarm-more"), sounding.length > 1 ? `+${sounding.length - 1} more` : "");
   byId("alarm-acknowledge")?.toggleAttribute("hidden", Boolean(shown.unstored));
 }
 
@@ -62,6 +63,13 @@ function showInTitle(prefix) {
   if (document.title !== prefix + own) document.title = prefix + own;
 }
 
+/** After a change of shift in another tab, this one would act in one name and show another. */
+function heedVisitor({ visitor, loss }) {
+  const settled = !loss && visitor && performance.now() - loadedAt > OLD_ANSWERS_END_WITHIN_MS;
+  if (settled && (visitor.name !== user.name || visitor.role !== user.role)) location.reload();
+}
+
+follow(heedVisitor);
 follow((state) => {
   const sounding = openAlerts(state).filter(isSounding);
   showBanner(sounding);

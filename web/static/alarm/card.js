@@ -45,7 +45,7 @@ export class Card {
 
   update(alert) {
     const hadFocus = this.element.contains(document.activeElement);
-    if (alert !== this.alert) {
+    if (JSON.stringify(alert) !== JSON.stringify(this.alert)) {
       this.alert = alert;
       Object.assign(this.element.dataset, { state: alert.state, sounding: alert.state === "new" && !alert.trial });
       setText(this.#part(".stage"), stageName(alert));

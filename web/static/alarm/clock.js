@@ -8,8 +8,11 @@ let serverAheadMs = 0;
 /** Calls `listener` four times a second. */
 export const onTick = (listener) => metronome.addEventListener("message", listener);
 
-export const nextTick = () =>
-  new Promise((resolve) => metronome.addEventListener("message", resolve, { once: true }));
+export async function ticks(count) {
+  for (let tick = 0; tick < count; tick++) {
+    await new Promise((resolve) => metronome.addEventListener("message", resolve, { once: true }));
+  }
+}
 
 /** Machines on a closed network drift apart, and an alert's age must still be right. */
 export function setServerTime(now) {

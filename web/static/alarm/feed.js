@@ -1,10 +1,10 @@
 // Keeps every tab in step with the server. One tab asks, and passes the answers to the rest.
 
 import { get } from "../api.js";
-import { nextTick, setServerTime } from "./clock.js";
+import { setServerTime, ticks } from "./clock.js";
 import { isMine, offer, onReview } from "./tabs.js";
 
-const TIMEOUT_MS = 5000;
+const TICKS_TO_ANSWER = 20;
 const PATIENCE_MS = 2500;
 const TICKS_BETWEEN_TRIES = 4;
 const NEWCOMER = "newcomer";
@@ -43,13 +43,15 @@ function share(next) {
   show(next);
 }
 
-// No timer stands between one request and the next, since browsers slow timers in hidden tabs.
+// It uses none of the page's own timers, since browsers slow them in hidden tabs.
 async function ask(stopped) {
   let revision = "";
   let answeredAt = performance.now();
   while (!stopped.aborted) {
     try {
-      const answer = await get("state", { revision }, { signal: stopped, timeoutMs: TIMEOUT_MS });
+      const overdue = new AbortController();
+      ticks(TICKS_TO_ANSWER).then(() => overdue.abort());
+      const answer = await get("state", { revision }, { signal: AbortSignal.any([stopped, overdue.signal]) });
       [revision, answeredAt] = [answer.revision, performance.now()];
       const { alerts, unlisted } = answer.alerts ? answer : state;
       share({ ...answer, alerts, unlisted, loss: null });
@@ -60,7 +62,7 @@ async function ask(stopped) {
       if (signedOut || performance.now() - answeredAt > PATIENCE_MS) {
         share({ ...state, loss: { signedOut, cause: error.status ? error.message : "" } });
       }
-      for (let tick = state.loss ? TICKS_BETWEEN_TRIES : 1; tick > 0; tick--) await nextTick();
+      await ticks(state.loss ? TICKS_BETWEEN_TRIES : 1);
     }
   }
 }

@@ -9,13 +9,13 @@ import { isWatched, Tile } from "./tile.js";
 // These match room.css and tile.css.
 const GAP = 8;
 const FOOTER_HEIGHT = 28;
-const NARROWEST_TILE = 150;
+const NARROWEST_TILE = 124;
 
 const [wall, space] = [byId("wall"), byId("wall-space")];
 let tiles = new Map();
 let fitted = 0;
 
-/** Tiles keep their places, since a guard knows them by where they are. Only `frontId` leaves its own. */
+/** Tiles keep their order, since a guard knows them by it. Only `frontId` leaves the grid. */
 export function showCameras({ cameras: known, loss }, alerts, frontId, onEnlarge) {
   const cameras = (known ?? []).map((each) => (loss ? { ...each, state: "unknown", detail: "", resumes_at: null } : each));
   const focused = document.activeElement;

@@ -6,6 +6,8 @@ const styles = getComputedStyle(document.body);
 const colour = (name) => styles.getPropertyValue(name);
 const INKS = { person: colour("--accent"), counting: colour("--warn"), alarm: colour("--alarm") };
 const LABEL_HEIGHT = 20;
+/** On a smaller picture, labels would collide with the tile's own flags. */
+const NARROWEST_LABELLED = 300;
 const FONT = `700 13px ${styles.fontFamily}`;
 
 export const isCounting = (track) => track.progress?.[0] > 0;
@@ -64,6 +66,7 @@ function outline(pen, box, ink, thickness, rim = "#0006") {
 }
 
 function label(pen, text, [x, y], size, background, foreground) {
+  if (size.width < NARROWEST_LABELLED) return;
   pen.font = FONT;
   pen.textBaseline = "middle";
   const width = pen.measureText(text).width + 14;

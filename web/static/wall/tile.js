@@ -8,7 +8,9 @@ import { decode, isCounting, paint } from "./painting.js";
 const FROZEN_AFTER_MS = 2500;
 /** A camera that hangs can go on sending one picture. Noise keeps real ones from being identical for long. */
 const STUCK_AFTER_MS = 30_000;
-const LABELS = { behind: "Skipping frames", frozen: "No picture", stuck: "Not changing", unknown: "No connection" };
+const LABELS = { behind: "Lagging", frozen: "No picture", stuck: "Not changing", unknown: "No connection" };
+
+const hasPicture = (state) => ["live", "behind", "disarmed"].includes(state);
 
 export const isWatched = (camera) => camera.state === "live" || camera.state === "behind";
 
@@ -34,6 +36,8 @@ export class Tile {
     showText(this.#part(".badge"), camera.trial ? "Trial" : camera.test ? "Test" : "");
     showText(this.#part(".alarm"), alert ? flagText(alert) : "");
     Object.assign(this.#part(".enlarge"), { ariaLabel: `Enlarge ${camera.name}`, ariaPressed: String(enlarged) });
+    showText(this.#part(".resting"), camera.state === "disarmed" ? `Disarmed${until(camera)}` : "");
+    this.#part(".state").title = camera.detail;
     this.showState();
   }
 
@@ -55,7 +59,7 @@ export class Tile {
 
   showState() {
     const state = this.#state();
-    const showing = state === "live" || state === "behind";
+    const showing = hasPicture(state);
     const label = LABELS[state] ?? capitalised(state);
     if (this.element.dataset.state !== state) {
       this.element.dataset.state = this.#part(".state").dataset.state = state;
@@ -67,15 +71,15 @@ export class Tile {
   }
 
   #state() {
-    if (!isWatched(this.#camera)) return this.#camera.state;
+    if (!hasPicture(this.#camera.state)) return this.#camera.state;
     if (!this.#isFresh()) return this.#paintedAt ? "frozen" : "connecting";
     return this.#paintedAt - this.#changedAt > STUCK_AFTER_MS ? "stuck" : this.#camera.state;
   }
 
   #explanation(state) {
-    const { detail, resumes_at: resumesAt } = this.#camera;
+    const { detail } = this.#camera;
     if (state === "stuck") return `The same picture since ${clockTime(this.#changedAt)}.`;
-    if (resumesAt) return `${detail} Until ${clockTime(resumesAt)}.`;
+    if (state === "paused") return `${detail.replace(/\.$/, "")}${until(this.#camera)}.`;
     return `${detail} ${this.#paintedAt ? `Last picture at ${clockTime(this.#paintedAt)}.` : ""}`.trim();
   }
 
@@ -87,6 +91,8 @@ export class Tile {
     return this.element.querySelector(selector);
   }
 }
+
+const until = (camera) => (camera.resumes_at ? ` until ${clockTime(camera.resumes_at)}` : "");
 
 function flagText(alert) {
   if (alert.trial) return "Trial alert";
