@@ -45,7 +45,8 @@ class Summary:
         if source.stated_start:
             yield f"Recorded from {source.stated_start:%Y-%m-%d %H:%M:%S %Z}, by its metadata."
         gaps = f"{counted(coverage.gaps, 'gap')} of {_position(coverage.gaps_s)} in all"
-        yield f"Analysed {_position(coverage.analysed_s)}, with {gaps if self._gaps else 'no gaps'}."
+        analysed = _position(coverage.analysed_s)
+        yield f"Analysed {analysed}, with {gaps if coverage.gaps else 'no gaps'}."
         for gap in self._gaps:
             end = _position(gap.end_s) if gap.end_s > gap.start_s else "an unknown end"
             yield f"  {gap.kind} from {_position(gap.start_s)} to {end}"

@@ -15,7 +15,7 @@ from sentinel.errors import SentinelError
 def claim_folder(folder: Path) -> Iterator[None]:
     lock = FileLock(folder / "serve.lock", blocking=False, mode=0o600)
     try:
-        make_private(folder)
+        _make_private(folder)
         lock.acquire()
     except Timeout:
         raise SentinelError(
@@ -48,7 +48,7 @@ def session_key(folder: Path) -> str:
     return path.read_text()
 
 
-def make_private(folder: Path) -> None:
+def _make_private(folder: Path) -> None:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     # A folder such as /tmp, or someone else's volume, is not ours to close. Its files still are.
     if not folder.stat().st_mode & stat.S_ISVTX:

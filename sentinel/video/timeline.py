@@ -46,7 +46,8 @@ class Timeline:
             self._stamp_s = stamp_s
         expected_s = self.time_s + self._period_s if self.pictures else self._start_s
         lead_in_s = 0.0 if self.pictures else self._lead_in_s(stamp_s)
-        self.lost_s += self._undecoded_s - (lead_in_s if lead_in_s < _LONGEST_LEAD_IN_S else 0.0)
+        excused_s = lead_in_s if lead_in_s < _LONGEST_LEAD_IN_S else 0.0
+        self.lost_s += max(self._undecoded_s - excused_s, 0.0)
         if lead_in_s > _LEAST_GAP_S:
             self._start_s += lead_in_s
         step_s = self._period_s + self._undecoded_s
@@ -67,7 +68,7 @@ class Timeline:
             self._on_gap(Gap("damaged", end_s, end_s + self._undecoded_s))
 
     def _lead_in_s(self, stamp_s: float | None) -> float:
-        """How much of what could not be decoded comes before the first picture."""
-        if stamp_s is None or self._first_stamp_s is None:
+        """How far into the file the first picture is, when its start could not be decoded."""
+        if stamp_s is None or self._first_stamp_s is None or not self._undecoded_s:
             return self._undecoded_s
-        return min(max(stamp_s - self._first_stamp_s, 0.0), self._undecoded_s)
+        return max(stamp_s - self._first_stamp_s, 0.0)

@@ -72,6 +72,10 @@ class Archive:
             raise UnknownRecordingError
         return path
 
+    def stop_playing(self) -> None:
+        """Ends the requests that wait for video, so that the server can stop."""
+        self._stretches.stopping.set()
+
     def _add(self, recording: Recording, by: str, start: datetime | None) -> Recording:
         recording.added_by, recording.typed_start = by, start
         return self.recordings.add(recording)

@@ -14,11 +14,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any, get_args
 
-from filelock import FileLock, Timeout
+from filelock import FileLock
 from pydantic import TypeAdapter
 from pydantic_core import to_jsonable_python
 
-from sentinel.store.folder import make_private, private_file
+from sentinel.store.folder import private_file
 from sentinel.store.footage import names
 from sentinel.store.footage.notes import Note
 
@@ -38,9 +38,9 @@ class Journal:
     """One recording's notes, a line each. It is locked for as long as its writer lives."""
 
     def __init__(self, folder: Path, video: Path) -> None:
-        make_private(folder)
         path = folder / _INBOX / f"{uuid.uuid4()}.jsonl"
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for level in (folder, path.parent.parent, path.parent):
+            level.mkdir(mode=0o700, parents=True, exist_ok=True)
         with ExitStack() as resources:
             resources.enter_context(_lock(path))
             self._file = resources.enter_context(private_file(path).open("w", buffering=1))
@@ -62,8 +62,8 @@ def finished_journals(folder: Path) -> Iterator[Path]:
         lock = _lock(path)
         try:
             lock.acquire()
-        except Timeout:
-            continue
+        except OSError:
+            continue  # Still being written, or another user's.
         lock.release()
         yield path
         path.unlink()

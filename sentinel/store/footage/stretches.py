@@ -33,14 +33,15 @@ class Stretch:
     end_s: float
 
 
-Cut = Callable[[Stretch, Path], None]
-"""Writes the stretch as an MP4 that any browser plays."""
+Cut = Callable[[Stretch, Path, threading.Event], None]
+"""Writes the stretch as an MP4 that any browser plays, or gives up once the event is set."""
 
 
 class Stretches:
     def __init__(self, folder: Path, cut: Cut) -> None:
         self._folder = folder
         self._cut = cut
+        self.stopping = threading.Event()
         self._kept: deque[Path] = deque()
         self._cutting = threading.Lock()
         self._waiting = threading.Semaphore(_MOST_WAITING)
@@ -67,7 +68,7 @@ class Stretches:
 
     def _make(self, stretch: Stretch, path: Path) -> None:
         with replacing(path) as unfinished:
-            self._cut(stretch, unfinished)
+            self._cut(stretch, unfinished, self.stopping)
         self._kept.append(path)
         if len(self._kept) > _MOST_KEPT:
             self._kept.popleft().unlink(missing_ok=True)

@@ -3,13 +3,16 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from sentinel.events import READABLE_HAND_PX, TrackId, TrackView
 from sentinel.store.footage.notes import Coverage
 from sentinel.video.enhancement import is_dark
-from sentinel.video.frame import Frame
+from sentinel.video.frame import Frame, Planes
 from sentinel.video.places import Gap
 
 _GONE_S = 30.0
+_COARSE_ROWS = 180
 
 
 @dataclass(slots=True)
@@ -42,6 +45,7 @@ class Census:
 
     def look(self, frame: Frame, views: Iterable[TrackView]) -> None:
         self._dark_s, self._looked_s = self._dark_so_far_s(), self._analysed_s()
+        frame = _coarse(frame)
         self._is_dark = is_dark(frame, frame.box)
         for view in views:
             box = view.box.intersection(frame.box)
@@ -75,6 +79,13 @@ class Census:
 
     def _dark_so_far_s(self) -> float:
         return self._dark_s + self._is_dark * (self._analysed_s() - self._looked_s)
+
+
+def _coarse(frame: Frame) -> Frame:
+    """Enough of its pixels to judge the light by, which is several times quicker than all."""
+    planes, step = frame.planes, max(frame.height // _COARSE_ROWS, 1)
+    y, cb, cr = (np.ascontiguousarray(p[::step, ::step]) for p in (planes.y, planes.cb, planes.cr))
+    return Frame(frame.time_s, frame.width, frame.height, lambda: Planes(y, cb, cr, planes.to_rgb))
 
 
 def _with(counted: Coverage, person: _Person) -> Coverage:

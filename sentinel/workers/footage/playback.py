@@ -11,18 +11,9 @@ _PATIENCE_S = 120.0
 _LOOK_UP_EVERY_S = 0.2
 
 
-class Cutter:
-    def __init__(self) -> None:
-        self._closed = threading.Event()
-
-    def cut(self, stretch: Stretch, path: Path) -> None:
-        task, deadline_s = "sentinel.workers.footage.cutting:cut", time.monotonic() + _PATIENCE_S
-        with running_child(task, stretch, path, is_awaited=True) as child:
-            while child.receive(_LOOK_UP_EVERY_S) is None:
-                if self._closed.is_set() or time.monotonic() > deadline_s:
-                    raise BusyError(
-                        "The server has no time to spare from live cameras. Try again later."
-                    )
-
-    def close(self) -> None:
-        self._closed.set()
+def cut_in_child(stretch: Stretch, path: Path, stopping: threading.Event) -> None:
+    task, deadline_s = "sentinel.workers.footage.cutting:cut", time.monotonic() + _PATIENCE_S
+    with running_child(task, stretch, path, is_awaited=True) as child:
+        while child.receive(_LOOK_UP_EVERY_S) is None:
+            if stopping.is_set() or time.monotonic() > deadline_s:
+                raise BusyError("The server has no time to spare for this video. Try again later.")

@@ -7,13 +7,12 @@ from pathlib import Path
 from sentinel.config.site import Config
 from sentinel.store.database import Database
 from sentinel.store.footage.archive import Archive
-from sentinel.workers.footage.playback import Cutter
+from sentinel.workers.footage.playback import cut_in_child
 from sentinel.workers.footage.runner import Runner
 
 
 @contextmanager
 def running_archive(config: Config, database: Database, folder: Path) -> Iterator[Archive]:
-    with closing(Cutter()) as cutter:
-        archive = Archive(database, folder, config.footage, cutter.cut)
-        with closing(Runner(archive, config, folder)):
-            yield archive
+    archive = Archive(database, folder, config.footage, cut_in_child)
+    with closing(Runner(archive, config, folder)):
+        yield archive

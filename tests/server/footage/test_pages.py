@@ -7,7 +7,8 @@ from tests.support.recordings import punch_hole, write_counter
 SHOWN_S = """() => {
   const canvas = new OffscreenCanvas(160, 64).getContext("2d");
   canvas.drawImage(document.querySelector("video:not([hidden])"), 0, 0);
-  const bits = [...Array(10).keys()].map((bit) => (canvas.getImageData(8 + 16 * bit, 20, 1, 1).data[1] > 128) << bit);
+  const isSet = (bit) => canvas.getImageData(8 + 16 * bit, 20, 1, 1).data[1] > 128;
+  const bits = [...Array(10).keys()].map((bit) => isSet(bit) << bit);
   return bits.reduce((a, b) => a + b) / 25;
 }"""
 

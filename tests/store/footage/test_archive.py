@@ -30,7 +30,7 @@ def shelf(tmp_path):
 
 @pytest.fixture
 def open_archive(database, tmp_path, shelf):
-    def cut(stretch, path):
+    def cut(stretch, path, stopping):
         path.write_text(f"{stretch.start_s}")
 
     return lambda **settings: Archive(

@@ -29,12 +29,12 @@ export function progress({ state, coverage, duration_s }) {
   ];
 }
 
-/** "Nothing found" is only said of a recording that was read to its end. */
+/** "Nothing found" is only said of a recording that was read to its end: possible signals come late. */
 export function verdict({ state, coverage, alerts, possible_signals }) {
   const found = [alerts && counted(alerts, "alert"), possible_signals && counted(possible_signals, "possible signal")];
   if (alerts || possible_signals) return found.filter(Boolean).join(", ");
   if (state === "done") return "Nothing found";
-  return coverage ? `Nothing in the first ${duration(coverage.reached_s)}` : "";
+  return coverage ? `No alert in the first ${duration(coverage.reached_s)}` : "";
 }
 
 export const shareOf = (count, people) => `${percent(count / people)} (${count} of ${people})`;

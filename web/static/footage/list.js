@@ -8,7 +8,7 @@ import { offerPicker } from "./picker.js";
 import { offerUploads, showLimits } from "./uploads.js";
 
 const PAGE = 25;
-const ORIGINS = { upload: "Uploaded", folder: "From a server folder", command: "From the command line" };
+const ORIGINS = { upload: "Uploaded", folder: "Picked", command: "Command run" };
 
 let offset = 0;
 let rows = new Map();
