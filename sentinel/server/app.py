@@ -1,5 +1,8 @@
 """Puts the dashboard together."""
 
+import hashlib
+from pathlib import Path
+
 from apiflask import APIFlask
 from flask import Flask
 
@@ -57,6 +60,7 @@ def create_app(site: Site, server: Server, session_key: str) -> Flask:
         json_errors=False,
         template_folder=str(web / "templates"),
         static_folder=str(web / "static"),
+        static_url_path=f"/static/{_edition(web / 'static')}",
     )
     app.extensions["sentinel"] = site
     read_strictly(app)
@@ -66,3 +70,9 @@ def create_app(site: Site, server: Server, session_key: str) -> Flask:
         app.register_blueprint(part.blueprint)
     throttle_guessing(app)
     return app
+
+
+def _edition(folder: Path) -> str:
+    """Changes with any file in the folder, so that browsers can keep each for good."""
+    files = sorted(path for path in folder.rglob("*") if path.is_file())
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:10]

@@ -2,6 +2,7 @@
 
 import hashlib
 import ipaddress
+from datetime import timedelta
 from urllib.parse import urlsplit
 
 from flask import Flask, Response, abort, current_app, redirect, request, url_for
@@ -15,7 +16,6 @@ from wtforms import ValidationError
 from sentinel.config.server import Server
 from sentinel.server.requests import apply_body_limit
 from sentinel.server.visitor import needed_role, recognise_visitors, visitor
-from sentinel.store.users import LOGIN_LIFETIME
 
 PUBLIC_ENDPOINTS = {"static", "health.healthz", "access.login", "access.setup", "access.enter"}
 """Everything else is closed until it says which role it needs."""
@@ -40,7 +40,8 @@ def secure(app: Flask, server: Server, session_key: str) -> None:
         SESSION_COOKIE_SAMESITE="Lax",
         SESSION_COOKIE_SECURE=server.is_encrypted,
         SESSION_REFRESH_EACH_REQUEST=False,
-        PERMANENT_SESSION_LIFETIME=LOGIN_LIFETIME,
+        # The longest that browsers allow. The database decides when a login ends.
+        PERMANENT_SESSION_LIFETIME=timedelta(days=400),
         # The dashboard stays open for days, and its buttons must still work.
         WTF_CSRF_TIME_LIMIT=None,
         WTF_CSRF_CHECK_DEFAULT=False,
@@ -104,5 +105,7 @@ def _check_csrf() -> None:
 
 def _add_headers(response: Response) -> Response:
     response.headers.update(_HEADERS)
+    if request.endpoint == "static" and response.status_code == 200:
+        response.headers["Cache-Control"] = "max-age=31536000, immutable"
     response.headers.setdefault("Cache-Control", "no-store")
     return response

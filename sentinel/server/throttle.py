@@ -1,5 +1,7 @@
 """Slows down the guessing of passwords."""
 
+from typing import Any
+
 from flask import Flask, request
 from flask_limiter import Limiter
 from flask_limiter.util import get_remote_address
@@ -26,7 +28,7 @@ def throttle_guessing(app: Flask) -> None:
     by_user = limiter.limit(
         "5 per minute", key_func=lambda: str(visitor().user_id), error_message=_TOO_MANY
     )
-    views = app.view_functions
+    views: dict[str, Any] = app.view_functions
     views["access.login"] = by_address(by_name(views["access.login"]))
     views["api_users.change_password"] = by_user(views["api_users.change_password"])
 

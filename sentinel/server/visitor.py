@@ -30,7 +30,9 @@ class Visitor(UserMixin):  # type: ignore[misc]
 
 
 def recognise_visitors(app: Flask) -> None:
-    manager = LoginManager(app)
+    # Flask-Login's own way looks the user up for every template, even for "the database is down".
+    manager = LoginManager(app, add_context_processor=False)
+    app.jinja_env.globals["current_user"] = current_user
     manager.user_loader(_by_cookie)
     manager.request_loader(_by_api_token)
 

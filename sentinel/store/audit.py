@@ -1,11 +1,15 @@
 """The audit log: who did what, when and from where. Entries are never changed."""
 
+import logging
 from datetime import UTC, datetime
 
 from sqlalchemy import or_, select
+from sqlalchemy.exc import OperationalError
 
-from sentinel.store.database import Database
+from sentinel.store.database import Database, cause_of
 from sentinel.store.tables.users import AuditEntry
+
+log = logging.getLogger(__name__)
 
 _LONGEST_TEXT = 500
 
@@ -25,8 +29,13 @@ class AuditLog:
             subject=_one_line(subject),
             detail=_one_line(detail),
         )
-        with self._database.writing() as session:
-            session.add(entry)
+        try:
+            with self._database.writing() as session:
+                session.add(entry)
+        # The deed is done by now, and must not be reported as having failed.
+        except OperationalError as error:
+            deed = f"{actor} {action} {_one_line(subject)}"
+            log.error('Cannot add "%s" to the audit log: %s.', deed, cause_of(error))
 
     def latest(self, count: int, before: int | None = None, search: str = "") -> list[AuditEntry]:
         """Newest first, starting below the id `before`."""

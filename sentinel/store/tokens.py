@@ -1,10 +1,12 @@
 """API tokens, with which programs act for the user who made them."""
 
 import secrets
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from uuid import uuid4
 
 from sqlalchemy import select, update
+from sqlalchemy.exc import OperationalError
 
 from sentinel.store.credentials import digest
 from sentinel.store.database import Database
@@ -50,6 +52,6 @@ class Tokens:
             token = session.scalar(select(ApiToken).where(ApiToken.secret_hash == digest(secret)))
         now = datetime.now(UTC)
         if token and (token.used_at is None or now - token.used_at > _USE_NOTED_EVERY):
-            with self._database.writing() as session:
+            with suppress(OperationalError), self._database.writing() as session:
                 session.execute(update(ApiToken).where(ApiToken.id == token.id).values(used_at=now))
         return token

@@ -1,10 +1,11 @@
 """Who may open the dashboard, and which browsers are signed in."""
 
 import secrets
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
-from sqlalchemy import delete, select
-from sqlalchemy.exc import IntegrityError
+from sqlalchemy import delete, select, update
+from sqlalchemy.exc import IntegrityError, OperationalError
 from sqlalchemy.orm import Session
 
 from sentinel.errors import SentinelError
@@ -14,7 +15,9 @@ from sentinel.store.database import Database
 from sentinel.store.roles import Role
 from sentinel.store.tables.users import Login, User
 
-LOGIN_LIFETIME = timedelta(days=30)
+_LOGIN_LIFETIME = timedelta(days=30)
+"""Counted from its last use, so that a wall screen is not signed out in the middle of a night."""
+_RENEWED_AFTER = timedelta(days=1)
 
 
 class Users:
@@ -85,7 +88,7 @@ class Users:
     def start_login(self, user: User) -> str | None:
         """The token that the browser keeps, unless the user has lost that password meanwhile."""
         token, now = secrets.token_urlsafe(32), datetime.now(UTC)
-        login = Login(token_hash=digest(token), user_id=user.id, expires_at=now + LOGIN_LIFETIME)
+        login = Login(token_hash=digest(token), user_id=user.id, expires_at=now + _LOGIN_LIFETIME)
         with self._database.writing() as session:
             stored = session.get(User, user.id, with_for_update=True)
             if stored is None or stored.password_hash != user.password_hash:
@@ -96,9 +99,18 @@ class Users:
         return token
 
     def logged_in_as(self, token: str) -> User | None:
-        valid = Login.token_hash == digest(token), Login.expires_at > datetime.now(UTC)
+        now, this = datetime.now(UTC), Login.token_hash == digest(token)
+        query = select(User, Login.expires_at).join(Login).where(this, Login.expires_at > now)
         with self._database.reading() as session:
-            return session.scalar(select(User).join(Login).where(*valid))
+            found = session.execute(query).first()
+        if found is None:
+            return None
+        user, expires_at = found
+        if expires_at < now + _LOGIN_LIFETIME - _RENEWED_AFTER:
+            # A full disk must not take the wall away.
+            with suppress(OperationalError), self._database.writing() as session:
+                session.execute(update(Login).where(this).values(expires_at=now + _LOGIN_LIFETIME))
+        return user
 
     def end_login(self, token: str) -> None:
         with self._database.writing() as session:

@@ -1,8 +1,12 @@
+import re
+
 import pytest
 from flask import request
+from sqlalchemy.exc import OperationalError
 
 from sentinel.config.server import Server
 from sentinel.server.api.base import api_blueprint, body_limit, needs
+from sentinel.store.database import Database
 from tests.support.api import app_of, signed_in_client
 
 
@@ -74,3 +78,25 @@ def test_bad_input_is_explained_in_json(site):
     for path in (f"users/{10**20}", "cameras/a%00", "nothing"):
         reply = client.delete(f"/api/v1/{path}")
         assert (reply.status_code, list(reply.json)) == (404, ["error"])
+
+
+def test_a_failing_database_is_explained_and_the_audit_log_falls_back(site, monkeypatch, caplog):
+    def fail(_self):
+        raise OperationalError("", None, OSError("disk I/O error"))
+
+    client = signed_in_client(site)
+    with monkeypatch.context() as patch:
+        patch.setattr(Database, "reading", fail)
+        patch.setattr(Database, "writing", fail)
+        replies = [client.get(path) for path in ("/", "/api/v1/account")]
+        site.audit.record("guard", "camera.paused", "lobby")
+    assert [(r.status_code, "disk I/O error" in r.text) for r in replies] == [(503, True)] * 2
+    assert "guard camera.paused lobby" in caplog.text
+
+
+def test_browsers_keep_static_files_and_nothing_else(site):
+    client = signed_in_client(site)
+    page = client.get("/account")
+    with client.get(re.search(r'href="(/static/\w+/base.css)"', page.text)[1]) as sheet:
+        assert "immutable" in sheet.headers["Cache-Control"]
+    assert page.headers["Cache-Control"] == "no-store"

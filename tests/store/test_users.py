@@ -1,14 +1,16 @@
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 
 from alembic import command
 from alembic.config import Config
-from sqlalchemy import create_engine, text
+from sqlalchemy import create_engine, select, text, update
 
 from sentinel.errors import SentinelError
 from sentinel.paths import shipped
 from sentinel.store.credentials import digest
 from sentinel.store.database import open_database
+from sentinel.store.tables.users import Login
 from sentinel.store.users import Users
 from tests.support.api import PASSWORD
 
@@ -38,3 +40,19 @@ def test_two_admins_cannot_remove_each_other_at_once(tmp_path):
         with ThreadPoolExecutor() as pool:
             list(pool.map(remove, [users.add(name, PASSWORD, "admin") for name in "ab"]))
         assert len(users.all()) == 1
+
+
+def test_a_login_lasts_while_it_is_used_and_ends_when_it_is_not(tmp_path):
+    with open_database(None, tmp_path) as database:
+        users, now = Users(database), datetime.now(UTC)
+        token = users.start_login(users.add("wall", PASSWORD))
+
+        def used_with(left):
+            with database.writing() as session:
+                session.execute(update(Login).values(expires_at=now + left))
+            return users.logged_in_as(token)
+
+        assert used_with(timedelta(hours=1))
+        with database.reading() as session:
+            assert session.scalar(select(Login.expires_at)) > now + timedelta(days=29)
+        assert used_with(timedelta(seconds=-1)) is None

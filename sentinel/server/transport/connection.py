@@ -32,7 +32,7 @@ class Connection(HTTPConnection):
         try:
             if isinstance(self.socket, ssl.SSLSocket) and not self._shaken:
                 return self._advance_handshake(self.socket)
-            return bool(super().communicate())
+            return bool(super().communicate())  # type: ignore[no-untyped-call]
         except OSError:
             return False
 

@@ -32,7 +32,7 @@ function row({ at, actor, action, subject, detail, address }) {
     element("td", { class: "muted nowrap" }, dateTime(at)),
     element("td", { class: actor ? "wrap" : "muted" }, actor || "Not signed in"),
     element("td", {}, action.endsWith("failed") ? badge(words, "warn", "warning") : words),
-    element("td", { class: "wrap" }, subject, " ", element("span", { class: "muted" }, detail)),
+    element("td", { class: "wrap" }, subject, element("span", { class: "muted" }, subject && detail ? " · " : "", detail)),
     element("td", { class: "muted" }, address),
   );
 }

@@ -19,7 +19,7 @@ function row(user) {
   return element(
     "tr",
     {},
-    element("th", { scope: "row", class: "wrap" }, user.name, user.name === me.name && badge("You")),
+    element("th", { scope: "row", class: "wrap" }, user.name, " ", user.name === me.name && badge("You")),
     element("td", {}, roleBadge(user.role)),
     aside(user.signed_in_at ? clockTime(user.signed_in_at) : "Never"),
     aside(day(user.created_at)),
