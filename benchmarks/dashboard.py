@@ -50,9 +50,8 @@ window.whenShown = (selector) => new Promise((resolve, reject) => {
   const look = () => {
     if (!document.querySelector(selector)) return;
     observer.disconnect();
-    requestAnimationFrame(() => scheduler.postTask(
-      () => resolve({ sinceLoad: performance.now(), at: Date.now() }), { priority: "user-blocking" },
-    ));
+    const note = () => resolve({ sinceLoad: performance.now(), at: Date.now() });
+    requestAnimationFrame(() => scheduler.postTask(note, { priority: "user-blocking" }));
   };
   const observer = new MutationObserver(look);
   observer.observe(document, { subtree: true, childList: true, attributes: true });

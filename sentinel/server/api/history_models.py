@@ -1,13 +1,12 @@
 """What the history's routes take and give."""
 
-import zoneinfo
 from dataclasses import fields
 from datetime import datetime, timedelta
-from functools import cache
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
+from sentinel.config.schedule import time_zones
 from sentinel.events import Priority
 from sentinel.server.api.alerts import AlertOut
 from sentinel.server.api.base import Input, Line, Output, Time
@@ -16,11 +15,9 @@ from sentinel.store.history.search import Place
 from sentinel.store.history.selection import EARLIEST, Mode, Selection
 from sentinel.store.tables.alerts import AlertState, Outcome, StoredAlert
 
-_zone_names = cache(zoneinfo.available_timezones)
-
 
 def _known_zone(name: str) -> str:
-    if name not in _zone_names():
+    if name not in time_zones():
         raise ValueError('Use the name of a time zone, such as "Europe/Paris"')
     return name
 
