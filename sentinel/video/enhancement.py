@@ -14,8 +14,8 @@ from sentinel.video.frame import Frame
 _DARK, _TARGET = 90, 150
 """An image whose highlights are below the first level has them raised to the second."""
 _MAX_GAIN = 6.0
-_SMOOTHING_PX = 0.8
-"""In the camera's pixels, where the noise that the gain brings out is."""
+_LUMA_SMOOTHING_PX, _CHROMA_SMOOTHING_PX = 0.65, 2.0
+"""In the camera's pixels. Colour is the noisier in the dark, and fingers show in the brightness."""
 
 
 def enhance(image: Image, zoom: float) -> Image:
@@ -24,7 +24,10 @@ def enhance(image: Image, zoom: float) -> Image:
     if highlight >= _DARK:
         return image
     bright = cv2.convertScaleAbs(image, alpha=min(_TARGET / max(highlight, 1), _MAX_GAIN))
-    return cast(Image, cv2.GaussianBlur(bright, (0, 0), _SMOOTHING_PX * zoom))
+    luma, *chroma = cv2.split(cv2.cvtColor(bright, cv2.COLOR_RGB2YCrCb))
+    planes = [cv2.GaussianBlur(luma, (0, 0), _LUMA_SMOOTHING_PX * zoom)]
+    planes += [cv2.GaussianBlur(plane, (0, 0), _CHROMA_SMOOTHING_PX * zoom) for plane in chroma]
+    return cast(Image, cv2.cvtColor(cv2.merge(planes), cv2.COLOR_YCrCb2RGB))
 
 
 def is_dark(frame: Frame, box: Box) -> bool:
