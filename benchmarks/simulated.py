@@ -30,10 +30,10 @@ from sentinel.simulation.scenes import look_alikes as look_alike_scene
 from sentinel.training.evaluation.scoring import hourly_rate
 from sentinel.video.files import VideoFile
 
-# Training uses seeds below 5000, and tuning those from 5000. These are for reporting only.
-EXAM_SEED = 9000
+# Training uses seeds below 5000. Tuning used those from 5000, and signals up to 9199.
+EXAM_SEED = 9200
 SIZES_PX = (32, 40, 48, 64, 96)
-LOOK_ALIKE_S = 60
+LOOK_ALIKE_SEED, LOOK_ALIKE_S = 9000, 60
 
 app = typer.Typer(add_completion=False, help=__doc__)
 
@@ -143,7 +143,10 @@ def signals(
 
 @app.command()
 def look_alikes(
-    minutes: int = 120, seed: int = EXAM_SEED, folder: Path = Path("runs/scenes"), jobs: int = 2
+    minutes: int = 120,
+    seed: int = LOOK_ALIKE_SEED,
+    folder: Path = Path("runs/scenes"),
+    jobs: int = 2,
 ) -> None:
     """One person a minute, who makes look-alike movements all the time."""
     with ProcessPoolExecutor(jobs) as pool:

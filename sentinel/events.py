@@ -5,6 +5,8 @@ from typing import Literal
 
 from sentinel.geometry import Box
 
+SIGNAL_FOR_HELP = "signal_for_help"
+
 TrackId = int
 Priority = Literal["high", "medium", "low"]
 

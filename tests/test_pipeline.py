@@ -37,6 +37,13 @@ def test_each_fold_is_one_gesture_and_the_third_alerts_on_the_right_person(scene
     assert alert.gesture.box.iou(scene.truth(alert.gesture.time_s)[0].box) > 0.5
 
 
+def test_gestures_count_only_where_the_hand_is_covered(scene, frames):
+    signal = scene.signals[0]
+    hand_y = scene.truth(signal.folds[0].start_s)[0].hands[signal.side][9][1] / scene.height
+    assert events_in(frames, covers=lambda x, y: abs(y - hand_y) > 0.15) == []
+    assert len(alerts(events_in(frames, covers=lambda x, y: abs(y - hand_y) < 0.15))) == 1
+
+
 def test_the_same_frames_give_the_same_events(frames):
     assert events_in(frames) == events_in(frames)
 
@@ -49,8 +56,15 @@ def test_a_hand_past_a_door_alerts_on_a_track_of_its_own():
     assert alert.gesture.box.height < 2 * 96
 
 
-def test_a_hand_from_behind_someone_marks_nobody_else():
-    scene = CONDITIONS["behind_someone"](1, 64)
+@pytest.mark.parametrize(
+    ("seed", "hand_px"),
+    [
+        pytest.param(1, 64, id="plainly"),
+        pytest.param(9007, 48, id="taken for the arm of the person in front"),
+    ],
+)
+def test_a_hand_from_behind_someone_marks_nobody_else(seed, hand_px):
+    scene = CONDITIONS["behind_someone"](seed, hand_px)
     (alert,) = alerts(events_in(frames_of(scene)))
     signaller, *others = scene.truth(alert.gesture.time_s)
     assert alert.gesture.box.contains(*signaller.hands[scene.signals[0].side][9])

@@ -3,11 +3,11 @@
 from pydantic import Field
 
 from sentinel.config.base import Section
-from sentinel.events import Priority
+from sentinel.events import SIGNAL_FOR_HELP, Priority
 
 
 class Rule(Section):
-    gesture: str = Field(default="signal_for_help", pattern=r"^[a-z0-9_]+$")
+    gesture: str = Field(default=SIGNAL_FOR_HELP, pattern=r"^[a-z0-9_]+$")
     """A class of one of the gesture models."""
     count: int = Field(default=3, ge=1, le=100)
     """How many times one person must make it. Lowering it brings more false alerts."""
@@ -23,5 +23,5 @@ class Recognition(Section):
     """Gesture models, by name or path."""
     t_early: float = Field(default=0.6, gt=0, le=1)
     """The lead over the second class that decides a gesture before it ends."""
-    t_late: float = Field(default=0.45, gt=0, le=1)
+    t_late: float = Field(default=0.35, gt=0, le=1)
     """The mean probability that decides a gesture at its end."""

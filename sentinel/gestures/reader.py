@@ -1,10 +1,11 @@
 """Reads the gestures of all the hands in a picture, and says whose they are."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from sentinel.config.recognition import Recognition
-from sentinel.events import Gesture
+from sentinel.events import SIGNAL_FOR_HELP, Gesture
 from sentinel.geometry import Box
+from sentinel.gestures.counting import is_counting
 from sentinel.gestures.recogniser import Recogniser
 from sentinel.gestures.spotter import Spotter
 from sentinel.hands.credit import Credit
@@ -27,24 +28,22 @@ class GestureReader:
     def read(self, hands: Sequence[Hand], tracks: Sequence[Track], now_s: float) -> list[Gesture]:
         self._spotters = {hand: self._spotters.get(hand) or self._new_spotters() for hand in hands}
         self._credit.update(hands, tracks)
-        gestures = []
-        for hand, spotters in self._spotters.items():
-            other = other_hand(hand, hands)
-            for spotter in spotters:
-                for spotted in spotter.read(list(hand.poses), other.poses if other else (), now_s):
-                    track, box = self._credit.settle(hand), box_of(hand, tracks)
-                    gestures.append(
-                        Gesture(
-                            spotted.name,
-                            track,
-                            spotted.time_s,
-                            box,
-                            spotted.confidence,
-                            hand.number,
-                            hand.last.box,
-                        )
-                    )
+        gestures = (gesture for hand in hands for gesture in self._read(hand, hands, tracks, now_s))
         return sorted(gestures, key=lambda gesture: gesture.time_s)
+
+    def _read(
+        self, hand: Hand, hands: Sequence[Hand], tracks: Sequence[Track], now_s: float
+    ) -> Iterator[Gesture]:
+        other = other_hand(hand, hands)
+        poses, other_poses = list(hand.poses), other.poses if other else ()
+        for spotter in self._spotters[hand]:
+            for made in spotter.read(poses, other_poses, now_s):
+                if made.name == SIGNAL_FOR_HELP and is_counting(poses, other_poses, made.time_s):
+                    continue
+                track, box = self._credit.settle(hand, other), box_of(hand, tracks)
+                yield Gesture(
+                    made.name, track, made.time_s, box, made.confidence, hand.number, hand.last.box
+                )
 
     def _new_spotters(self) -> list[Spotter]:
         return [Spotter(recogniser, self._settings) for recogniser in self._recognisers]
@@ -62,4 +61,4 @@ def box_of(hand: Hand, tracks: Sequence[Track]) -> Box:
     is_huddled = any(
         box.iou(other) > _HUDDLE_OVERLAP or other.contains(*pose.centre) for other in others
     )
-    return pose.box if is_huddled else box
+    return pose.box if is_huddled or hand.is_disputed else box

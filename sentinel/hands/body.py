@@ -10,12 +10,13 @@ from sentinel.detection.people import Detection, Joint
 from sentinel.geometry import Box, Floats
 
 _SURE = 0.5
-_ARMS: dict[Literal["left", "right"], tuple[Joint, Joint]] = {
-    "left": (Joint.LEFT_ELBOW, Joint.LEFT_WRIST),
-    "right": (Joint.RIGHT_ELBOW, Joint.RIGHT_WRIST),
+_ARMS: dict[Literal["left", "right"], tuple[Joint, Joint, Joint]] = {
+    "left": (Joint.LEFT_SHOULDER, Joint.LEFT_ELBOW, Joint.LEFT_WRIST),
+    "right": (Joint.RIGHT_SHOULDER, Joint.RIGHT_ELBOW, Joint.RIGHT_WRIST),
 }
 # In hand lengths.
 _HEIGHT = 9.3
+_SHOULDER_TO_PALM = 3.3
 _BONES = {
     (Joint.LEFT_SHOULDER, Joint.RIGHT_SHOULDER): 2.0,
     (Joint.LEFT_SHOULDER, Joint.LEFT_HIP): 2.8,
@@ -33,6 +34,8 @@ class Arm:
     """None when the detector cannot tell."""
     forearm: Floats
     """From the elbow to the wrist, in hand lengths."""
+    hanging: Floats
+    """Where its palm would be at rest."""
 
     @property
     def lift(self) -> float:
@@ -74,8 +77,9 @@ def measure(detection: Detection) -> Body:
             side,
             points[wrist] if sure[wrist] else None,
             (points[wrist] - points[elbow]) / hand_px,
+            points[shoulder] + (0, _SHOULDER_TO_PALM * hand_px),
         )
-        for side, (elbow, wrist) in _ARMS.items()
+        for side, (shoulder, elbow, wrist) in _ARMS.items()
     )
     has_shoulders = bool(sure[Joint.LEFT_SHOULDER] and sure[Joint.RIGHT_SHOULDER])
     return Body(detection.box, hand_px, arms, has_shoulders)

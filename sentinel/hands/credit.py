@@ -8,6 +8,7 @@ from sentinel.tracking.track import Track
 
 _MISSES = 2
 """Someone missed by no more searches than this is still there, and keeps their count."""
+_PAIR_LENGTHS = 4.0
 
 
 class Credit:
@@ -35,10 +36,20 @@ class Credit:
     def counts_as(self, track: TrackId) -> TrackId:
         return self._counts_as.get(track, track)
 
-    def settle(self, hand: Hand) -> TrackId:
-        """For a gesture. A hand with no owner in sight gets a track of its own."""
-        if hand.track is None:
-            owner = hand.owner.track
-            hand.track = next(self._ids) if owner is None else self.counts_as(owner)
+    def settle(self, hand: Hand, other: Hand | None = None) -> TrackId:
+        """For a gesture. A hand with no owner in sight gets a track of its own.
+
+        It shares that of `other`, the nearest hand, if the two are a pair with no owner.
+        """
+        if hand.track is None and hand.owner.track is not None:
+            hand.track = self.counts_as(hand.owner.track)
+        elif hand.track is None:
+            hand.track = (other and _is_pair(hand, other) and other.track) or next(self._ids)
         hand.gestured_at, hand.has_returned = hand.last.centre, False
         return hand.track
+
+
+def _is_pair(hand: Hand, other: Hand) -> bool:
+    """Side by side, and both closed. Two hidden people would hardly fold in step."""
+    is_near = other.in_sight and hand.last.distance(other.last) < _PAIR_LENGTHS
+    return is_near and other.owner.track is None and not other.last.is_shown

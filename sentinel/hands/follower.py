@@ -9,7 +9,7 @@ import numpy as np
 
 from sentinel.events import TrackId
 from sentinel.geometry import Box, Floats, Region
-from sentinel.hands import ownership
+from sentinel.hands import doubt, ownership
 from sentinel.hands.body import Body, measure
 from sentinel.hands.hand import Hand
 from sentinel.hands.landmarks import LandmarkReader
@@ -67,6 +67,17 @@ class HandFollower:
             if self._admits(look.work):
                 self._look(frame, look.square, tracks, look.guesses)
         ownership.assign(self._in_sight(), bodies)
+        for hand in self._in_sight():
+            hand.is_disputed = hand.is_disputed or self._is_doubtful(hand, frame, bodies)
+
+    def _is_doubtful(self, hand: Hand, frame: Frame, bodies: Mapping[TrackId, Body]) -> bool:
+        if doubt.meets_a_stranger(hand, self._in_sight()):
+            return True
+        body = bodies.get(hand.owner.track or 0)
+        # This look costs an inference, so only a hand that has gestured gets it.
+        if body is None or hand.track is None or not self._admits(Work.FIND):
+            return False
+        return doubt.is_third_hand(hand, body, frame, self._palms)
 
     def _in_sight(self) -> list[Hand]:
         return [hand for hand in self.hands if hand.in_sight]

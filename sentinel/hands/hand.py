@@ -29,6 +29,8 @@ class Hand:
         """Oldest first."""
         self.owner = NOBODY
         self.evidence: dict[Owner, float] = {}
+        self.is_disputed = False
+        """There has been a sign that `owner` may be wrong."""
         self.track: TrackId | None = None
         """Whom its gestures count for. `Credit` sets it."""
         self.gestured_at: Floats | None = None

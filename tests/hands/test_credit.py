@@ -9,6 +9,7 @@ from sentinel.hands.hand import Hand, Owner
 from sentinel.hands.pose import HandPose
 from sentinel.hands.trail import Trail
 from sentinel.tracking.tracker import Tracker
+from tests.support.histories import opening
 
 PEOPLE = Tracker().update(0, [Detection(Box(x, 0, x + 100, 300), 0.9) for x in (0, 500)])
 
@@ -41,3 +42,14 @@ def test_someone_who_takes_the_place_of_a_lost_hand_does_not_inherit_its_count()
     hand.owner, hand.has_returned = Owner(2), True
     credit.update([hand], PEOPLE)
     assert credit.settle(hand) == 2
+
+
+def test_two_ownerless_hands_share_a_count_only_when_they_fold_side_by_side():
+    credit, hands = Credit(itertools.count(10)), [hand_of(None) for _ in range(4)]
+    first, beside, far, open_one = hands
+    for hand, x in zip(hands, (0, 120, 900, -120), strict=True):
+        poses = opening(np.random.default_rng(0), "open", x).points
+        hand.trail.last = HandPose(0, poses[14 if hand is open_one else 0], 1)
+    assert credit.settle(open_one) == 10
+    assert credit.settle(first, open_one) == 11
+    assert [credit.settle(beside, first), credit.settle(far, first)] == [11, 12]

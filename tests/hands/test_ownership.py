@@ -3,6 +3,7 @@ import numpy as np
 from sentinel.detection.people import Detection, Joint
 from sentinel.geometry import Box
 from sentinel.hands.body import measure
+from sentinel.hands.doubt import meets_a_stranger
 from sentinel.hands.hand import NOBODY, Hand, Owner
 from sentinel.hands.ownership import assign
 from sentinel.hands.pose import HandPose
@@ -67,3 +68,10 @@ def test_one_misplaced_wrist_does_not_take_a_hand_from_its_owner():
     for right in [(130, 100), (130, 100), (150, 240)]:
         assign([hand], {1: person(200, left=(250, 240), right=right)})
     assert hand.owner == Owner(1, "right")
+
+
+def test_a_hand_is_in_doubt_only_where_it_overlaps_someone_elses():
+    hand, own, near, far = (hand_at(x, 100) for x in (130, 150, 110, 300))
+    hand.owner, own.owner = Owner(1, "right"), Owner(1, "left")
+    assert not meets_a_stranger(hand, [hand, own, far])
+    assert meets_a_stranger(hand, [hand, near])

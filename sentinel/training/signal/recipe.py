@@ -13,6 +13,7 @@ from rich.console import Console
 from rich.progress import track
 
 from sentinel.errors import SentinelError
+from sentinel.events import SIGNAL_FOR_HELP
 from sentinel.gestures.clip import Landmarks
 from sentinel.gestures.recogniser import NO_GESTURE
 from sentinel.hands.landmarks import LandmarkReader
@@ -47,7 +48,7 @@ def train_signal(hands: Path, output: Path, work: Path, schedule: Schedule) -> N
     network = HeatmapNetwork(classes=2)
     fit(network, partial(batches, sources), schedule, work / "checkpoint.pt")
     example = next(batches(sources, np.random.default_rng(0))).inputs
-    classes = NO_GESTURE, "signal_for_help"
+    classes = NO_GESTURE, SIGNAL_FOR_HELP
     export(
         network,
         example,
