@@ -80,4 +80,5 @@ def running(
         )
         app = create_app(site, config.server, session_key(folder))
         address = enter(listen(app, config.server, folder))
+        stack.callback(site.footage.stop_playing)
         yield Service(address, site, enter(closing(Supervisor(config, board, recorder.submit))))
