@@ -1,8 +1,6 @@
 """Renders the demo's scenes in a process of their own, while the models load."""
 
 import multiprocessing
-import os
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from multiprocessing.connection import Connection
@@ -15,7 +13,7 @@ from sentinel.config.camera import Camera
 from sentinel.errors import SentinelError
 from sentinel.simulation.demo import DEMO_SCENES
 from sentinel.simulation.recording import write_video
-from sentinel.workers.spawning import spawn
+from sentinel.workers.spawning import exit_with_parent, spawn
 
 
 def simulated_cameras(folder: Path) -> tuple[Camera, ...]:
@@ -62,15 +60,9 @@ def _as_written(folder: Path, progress: Connection) -> Iterator[Camera]:
 
 
 def _render(folder: Path, progress: Connection) -> None:
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    exit_with_parent()
     # The other cores are for the pipeline, which runs in real time.
     cv2.setNumThreads(1)
     for scene in DEMO_SCENES:
         write_video(scene.scene(), _clip(folder, scene.camera_id))
         progress.send(scene.camera_id)
-
-
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(0)

@@ -26,6 +26,9 @@ def _time_zone(name: str) -> str:
     return name
 
 
+TimeZone = Annotated[str, AfterValidator(_time_zone)]
+
+
 def _clock_time(text: str) -> str:
     if not re.fullmatch(r"([01]?[0-9]|2[0-3]):[0-5][0-9]|24:00", text):
         raise ValueError('Give a time on the 24-hour clock, such as "18:30".')
@@ -56,7 +59,7 @@ class Span(Section):
 
 
 class Schedule(Section):
-    time_zone: Annotated[str, AfterValidator(_time_zone)]
+    time_zone: TimeZone
     """Always named, since a server's own zone is often not the site's."""
     armed: tuple[Span, ...] = Field(min_length=1, max_length=28)
 

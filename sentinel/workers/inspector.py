@@ -1,6 +1,5 @@
 """Tries a camera, or reads the models' gestures, in a child process that can be killed."""
 
-import faulthandler
 import multiprocessing
 import os
 import threading
@@ -13,7 +12,7 @@ from sentinel.config.addresses import redact
 from sentinel.config.camera import Camera
 from sentinel.config.recognition import Recognition
 from sentinel.errors import SentinelError
-from sentinel.workers.spawning import spawn
+from sentinel.workers.spawning import exit_with_parent, spawn
 
 _Given = TypeVar("_Given")
 _Answer = TypeVar("_Answer")
@@ -54,7 +53,7 @@ def _in_child(
     connection, far_end = multiprocessing.Pipe(duplex=False)
     with connection:
         with far_end:
-            process = spawn(_answer, far_end, work, given, limit_s)
+            process = spawn(_answer, far_end, work, given)
         try:
             if not connection.poll(limit_s):
                 raise SentinelError(f"{subject} gave nothing in {limit_s:g} s. Check its settings.")
@@ -72,11 +71,8 @@ def _in_child(
     return answer
 
 
-def _answer(
-    connection: Connection, work: Callable[[_Given], object], given: _Given, limit_s: float
-) -> None:
-    # Ends this process even if the server is no longer there to do so.
-    faulthandler.dump_traceback_later(2 * limit_s, exit=True)
+def _answer(connection: Connection, work: Callable[[_Given], object], given: _Given) -> None:
+    exit_with_parent()
     try:
         connection.send(work(given))
     except SentinelError as error:

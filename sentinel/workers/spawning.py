@@ -1,8 +1,10 @@
 """Starts child processes that leave Ctrl-C to their parent, which decides the order of things."""
 
 import multiprocessing
+import os
 import signal
 import sys
+import threading
 from collections.abc import Callable
 from multiprocessing import resource_tracker
 from multiprocessing.process import BaseProcess
@@ -18,6 +20,17 @@ def spawn(target: Callable[..., None], *arguments: object) -> BaseProcess:
     finally:
         _release_interrupts()
     return process
+
+
+def exit_with_parent() -> None:
+    """From now on, this child ends as soon as its parent does."""
+    threading.Thread(target=_outwait_parent, name="parent", daemon=True).start()
+
+
+def _outwait_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(0)
 
 
 def _run(target: Callable[..., None], *arguments: object) -> None:

@@ -9,6 +9,7 @@ from sentinel.errors import SentinelError
 from sentinel.workers import inspector
 from tests.support.clips import write_clip
 from tests.support.mediamtx import publishing, rtsp_server
+from tests.support.web_server import web_server
 
 
 def picture(url, **login):
@@ -37,6 +38,16 @@ def test_a_camera_that_never_answers_is_given_up_and_its_process_ended(monkeypat
         with pytest.raises(SentinelError, match="gave nothing in 2 s"):
             picture(url)
     assert set(multiprocessing.active_children()) <= set(before)
+
+
+def test_a_playlist_from_a_camera_cannot_name_a_file_of_the_server(tmp_path):
+    clip = write_clip(tmp_path / "private.ts")
+    playlist = f"#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\nfile://{clip}\n#EXT-X-ENDLIST\n"
+    with (
+        web_server(lambda request: request.reply(playlist.encode())) as address,
+        pytest.raises(SentinelError, match="sends no video"),
+    ):
+        picture(f"{address}/list.m3u8")
 
 
 def test_the_gestures_are_those_of_the_models():
