@@ -5,6 +5,7 @@ from pydantic import Field
 from sentinel.config.base import Section
 
 CONFIDENT = 0.8
+"""With two classes, the probability that gives the default `t_early` its lead."""
 
 
 class EvidenceSettings(Section):

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from flask import Response, abort, send_file
 
-from sentinel.config.schedule import time_zones
+from sentinel.config.schedule import TimeZone
 from sentinel.server.api.base import (
     FILE,
     Count,
@@ -36,7 +36,7 @@ class ClipChoice(Input):
 
 
 class ExportChoice(Input):
-    zone: str = "UTC"
+    zone: TimeZone = "UTC"
     """The report's time zone, such as Europe/Berlin."""
 
 
@@ -73,8 +73,6 @@ def hands(subject_id: UUID, query: ClipChoice) -> Response:
 @blueprint.output(FILE, content_type="application/zip")
 def export(alert_id: UUID, query: ExportChoice) -> Response:
     """Export an incident: a printable report, the pictures and clips, and their checksums."""
-    if query.zone not in time_zones():
-        abort(422, 'Give the name of a time zone, such as "Europe/London" or "UTC".')
     site = current_site()
     alert = site.alerts.get(str(alert_id)) or abort(404, "There is no such alert.")
     archive = export_incident(site, alert, ZoneInfo(query.zone), visitor().name)
