@@ -24,7 +24,7 @@ _LENGTH_TOLERANCE_S = 0.5
 _USUAL_RATE = 25
 # A clock that was never set starts in 1904, 1970, 2000 or 2001.
 _UNSET_CLOCKS_END = datetime(2002, 1, 1, tzinfo=UTC)
-_RESTARTING_STAMPS = av.format.Flags.ts_discont.value
+_RESTARTING_STAMPS = cast(int, av.format.Flags.ts_discont.value)
 # After a seek by bytes, FFmpeg needs a few frames to find where each one starts.
 _RUN_UP_BYTES = 1 << 20
 

@@ -1,3 +1,6 @@
+import importlib
+import pkgutil
+
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
@@ -5,6 +8,7 @@ from pydantic import SecretStr
 from sqlalchemy import text
 
 from sentinel.errors import SentinelError
+from sentinel.store import tables
 from sentinel.store.database import open_database
 from sentinel.store.folder import claim_folder, session_key
 from sentinel.store.tables.base import Table
@@ -17,6 +21,8 @@ def refusal(url, folder):
 
 
 def test_the_migrations_give_the_tables_that_the_code_expects(database):
+    for module in pkgutil.iter_modules(tables.__path__, f"{tables.__name__}."):
+        importlib.import_module(module.name)
     with database.reading() as session:
         context = MigrationContext.configure(session.connection())
         assert compare_metadata(context, Table.metadata) == []

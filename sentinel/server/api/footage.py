@@ -23,6 +23,7 @@ from sentinel.store.footage.uploads import NoRoomError
 blueprint = api_blueprint("footage")
 
 EncodedPath = Annotated[str, Field(max_length=12_288, pattern=r"^[!-~]+$")]
+_ANY_BYTES = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 
 
 class LimitsOut(Output):
@@ -83,12 +84,12 @@ def read_limits() -> LimitsOut:
 @body_limit(2**62)
 @blueprint.input(UploadIn, location="query", arg_name="query")
 @blueprint.output(RecordingOut, 201)
-@blueprint.doc(responses={411: "No Content-Length", 413: "Over the limit, or the disk is full"})
+@blueprint.doc(
+    responses={411: "No Content-Length", 413: "Over the limit, or the disk is full"},
+    extensions={"requestBody": {"required": True, "content": _ANY_BYTES}},
+)
 def upload(query: UploadIn) -> RecordingOut:
-    """Upload a video and queue it for analysis.
-
-    The request's body is the file itself, as `application/octet-stream`.
-    """
+    """Upload a video and queue it for analysis. The request's body is the file itself."""
     if request.content_length is None:
         abort(411, "State the file's size in Content-Length.")
     if not request.content_length:

@@ -87,7 +87,7 @@ class Recordings:
         query = query.where(StoredBookmark.time_s <= time_s).order_by(StoredBookmark.time_s.desc())
         with self._database.reading() as session:
             found = session.scalar(query.limit(1))
-            return found and Bookmark(found.time_s, found.stamp, found.byte)
+            return Bookmark(found.time_s, found.stamp, found.byte) if found else None
 
     def set_start(self, recording_id: str, start: datetime | None) -> Recording:
         with self._database.writing() as session:

@@ -5,13 +5,12 @@ import multiprocessing
 import os
 import pkgutil
 import sys
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 
 from sentinel.errors import SentinelError
-from sentinel.workers.spawning import spawn
+from sentinel.workers.spawning import exit_with_parent, spawn
 
 log = logging.getLogger(__name__)
 
@@ -71,7 +70,7 @@ def _run(connection: Connection) -> None:
     with suppress(EOFError, ConnectionError):
         # The task comes once the priority is lowered, so every thread inherits that.
         task, arguments = connection.recv()
-        threading.Thread(target=_exit_with_parent, daemon=True).start()
+        exit_with_parent()
         try:
             for message in pkgutil.resolve_name(task)(*arguments):
                 connection.send(message)
@@ -82,9 +81,3 @@ def _run(connection: Connection) -> None:
         except Exception:
             log.exception("The work on a recording failed.")
     os._exit(0)
-
-
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-    os._exit(1)
