@@ -23,10 +23,10 @@ def is_third_hand(hand: Hand, body: Body, frame: Frame, palms: PalmDetector) -> 
     arm, far_arm = sorted(body.arms, key=lambda arm: arm.side != hand.owner.side)
     if not body.has_shoulders:
         return False
-    side = 4 * body.hand_px
+    (x, y), side = arm.hanging, 4 * body.hand_px
     taken = [hand.last.centre] + ([] if far_arm.wrist is None else [far_arm.wrist])
     return any(
         math.dist(palm.centre, arm.hanging) < 1.2 * body.hand_px
         and all(math.dist(palm.centre, place) > body.hand_px for place in taken)
-        for palm in palms.find(frame, Region(*arm.hanging, side, side))
+        for palm in palms.find(frame, Region(x, y, side, side))
     )
