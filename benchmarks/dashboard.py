@@ -138,7 +138,7 @@ def time_arrival(page: Page, server: ServerProcess, path: str, element: str, cou
     page.wait_for_timeout(1000)
     for _ in range(count):
         alert_id = str(uuid.uuid4())
-        selector = f'{element}[data-id="{alert_id}"]'
+        selector = f'{element}[data-alert-id="{alert_id}"]'
         page.evaluate("(selector) => { window.shown = whenShown(selector) }", selector)
         # At any point in the page's cycle of asking for news.
         page.wait_for_timeout(rng.uniform(200, 1200))

@@ -48,11 +48,8 @@ def fill(database: Database, count: int, days: int) -> None:
     """The alerts end now and have timelines, but no pictures."""
     with database.writing() as session:
         connection = session.connection()
-        is_sqlite = connection.dialect.name == "sqlite"
-        connection.exec_driver_sql(
-            "PRAGMA cache_size=-800000" if is_sqlite else "SET LOCAL TIME ZONE 'UTC'"
-        )
-        marks = ", ".join("?" if is_sqlite else "%s" for _ in _COLUMNS.split(","))
+        connection.exec_driver_sql("PRAGMA cache_size=-800000")
+        marks = ", ".join("?" for _ in _COLUMNS.split(","))
         alerts = _alerts(count, days)
         while batch := list(itertools.islice(alerts, 10_000)):
             connection.exec_driver_sql(f"INSERT INTO alerts ({_COLUMNS}) VALUES ({marks})", batch)

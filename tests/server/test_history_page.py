@@ -18,7 +18,7 @@ def browser(missing):
 
 
 def test_an_operator_filters_pages_and_exports(browser, service, site, tmp_path):
-    for number in range(60):
+    for number in range(32):
         camera = {"camera_id": "gate", "camera_name": "<i>Gate</i>"} if number < 4 else {}
         seen = sighting(track=number, seen_at=EVENING - timedelta(hours=number), **camera)
         site.alerts.record(seen)
@@ -30,13 +30,13 @@ def test_an_operator_filters_pages_and_exports(browser, service, site, tmp_path)
     expect(page.get_by_text("No alerts here")).to_be_visible()
 
     page.get_by_label("Time", exact=True).select_option("all")
-    expect(rows).to_have_count(50)
+    expect(rows).to_have_count(25)
     expect(rows.first).to_contain_text("2 Jul 2024 00:30:00")
     expect(page.locator("#chart-false .headline")).to_have_text("25%")
     page.get_by_text("Show the charts as a table").click()
     expect(page.locator("#periods tr").first).to_be_visible()
     assert_accessible(page)
-    for button, count in (("Older", 10), ("Newer", 50)):
+    for button, count in (("Older", 7), ("Newer", 25)):
         page.get_by_role("button", name=button).click()
         expect(rows).to_have_count(count)
 

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterator
+from contextlib import ExitStack
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -92,10 +93,12 @@ def export_training_set(query: TrainingQuery) -> Response:
     site = current_site()
     examples = find_examples(site.history, site.evidence, query.selection(), query.limit)
     response = _download(training_zip(examples), f"{FOLDER}.zip", "application/zip")
-    audit("history.exported", "training set", query.summary())
     if not _cutting.acquire(blocking=False):
         abort(409, "Another training set is being made. Try again when it is done.")
-    response.call_on_close(_cutting.release)
+    with ExitStack() as held:
+        held.callback(_cutting.release)
+        audit("history.exported", "training set", query.summary())
+        response.call_on_close(held.pop_all().close)
     return response
 
 

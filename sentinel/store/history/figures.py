@@ -25,8 +25,8 @@ class Figures(NamedTuple):
     def total(cls, parts: Iterable[Iterable[Any]]) -> Self:
         return cls(*(int(sum(filter(None, column))) for column in zip(*parts, strict=True)))
 
-    def __neg__(self) -> Self:
-        return self._make(-amount for amount in self)
+    def __neg__(self) -> "Figures":
+        return Figures(*(-amount for amount in self))
 
     @property
     def false_rate(self) -> float | None:

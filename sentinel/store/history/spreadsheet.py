@@ -51,7 +51,7 @@ def _row(alert: StoredAlert, notes: Sequence[Step], zone: tzinfo) -> tuple[Cell,
     """Numbers are whole, since the decimal mark differs from one spreadsheet to the next."""
 
     def local(moment: datetime | None) -> str | None:
-        return moment and moment.astimezone(zone).isoformat(" ", "seconds")[:19]
+        return moment.astimezone(zone).isoformat(" ", "seconds")[:19] if moment else None
 
     answered_at = alert.acknowledged_at or alert.resolved_at
     return (
@@ -68,7 +68,7 @@ def _row(alert: StoredAlert, notes: Sequence[Step], zone: tzinfo) -> tuple[Cell,
         alert.owner,
         local(alert.acknowledged_at),
         alert.acknowledged_by,
-        answered_at and max(round((answered_at - alert.raised_at).total_seconds()), 0),
+        max(round((answered_at - alert.raised_at).total_seconds()), 0) if answered_at else None,
         local(alert.escalated_at),
         local(alert.resolved_at),
         alert.resolved_by,

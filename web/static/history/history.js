@@ -9,6 +9,8 @@ import { chosen, form, inAddress, offer, query, showFilters } from "./filters.js
 import { showAlerts } from "./list.js";
 import { countText, showTrend } from "./trend.js";
 
+const PAGE_SIZE = 25;
+
 let loading = null;
 let next = null;
 let chartedFilters = null;
@@ -39,7 +41,7 @@ async function load() {
   byId("results").ariaBusy = "true";
   try {
     const answers = Promise.all([
-      get("history", { ...query(), after: inAddress("after") }, { signal }),
+      get("history", { ...query(), after: inAddress("after"), limit: PAGE_SIZE }, { signal }),
       filters !== chartedFilters && get("history/trend", { ...query(), zone: timeZone }, { signal }),
     ]);
     showFilters();

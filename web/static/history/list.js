@@ -7,9 +7,9 @@ const STATUSES = {
   new: ["New", "alarm", "bell"],
   acknowledged: ["Acknowledged", "warn", "clock"],
   resolved: ["Resolved"],
-  real: ["Real", "accent", "check"],
-  false: ["False", null, "close"],
-  drill: ["Drill", null, "info"],
+  real: ["Real", "accent"],
+  false: ["False"],
+  drill: ["Drill"],
 };
 
 const date = new Intl.DateTimeFormat([], { dateStyle: "medium" });
