@@ -97,6 +97,20 @@ def test_an_alert_sounds_on_any_page_until_someone_acknowledges_it(page, site):
     assert is_quiet(page)
 
 
+def test_an_alert_can_be_acknowledged_while_a_dialog_is_open(page, site):
+    page.evaluate("""async () => {
+      const shell = document.querySelector("script[src$='/shell.js']").src;
+      (await import(new URL("feedback.js", shell))).confirmed("Remove it?", "", "Remove");
+    }""")
+    site.alerts.record(sighting())
+    page.get_by_role("button", name="Acknowledge").click()
+    expect(page.locator("#alarm-banner")).to_be_hidden()
+    site.alerts.record(sighting(track=2))
+    expect(page.locator("dialog #alarm-banner")).to_be_visible()
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.locator(".alarm-bar #alarm-banner")).to_be_visible()
+
+
 def test_blocked_sound_is_announced_with_a_test(context, site):
     # Playwright's own calls count as touching the page, which would lift the browser's block.
     context.add_init_script("""

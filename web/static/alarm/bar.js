@@ -14,6 +14,8 @@ import { isCovered, onReview } from "./tabs.js";
 const SOUND_STARTS_WITHIN_MS = 750;
 const OLD_ANSWERS_END_WITHIN_MS = 3000;
 
+const banner = byId("alarm-banner");
+const bar = banner.parentElement;
 const loadedAt = performance.now();
 let notices = new Map();
 let shown = null;
@@ -21,15 +23,22 @@ let titlePrefix = "";
 
 function showBanner(sounding) {
   [shown] = sounding;
-  byId("alarm-banner").hidden = !shown;
+  banner.hidden = !shown;
+  placeBanner();
   setText(byId("alarm-announcement"), shown ? `${gestureName(shown.gesture)}: ${placeOf(shown)}` : "");
   if (!shown) return;
   const marks = [shown.test && "Test", (shown.escalated_at || shown.unstored) && stageName(shown)];
-  byId("alarm-banner").dataset.alertId = shown.id;
+  banner.dataset.alertId = shown.id;
   setText(byId("alarm-what"), [...marks, gestureName(shown.gesture)].filter(Boolean).join(" · "));
   setText(byId("alarm-where"), placeOf(shown));
   setText(byId("alarm-more"), sounding.length > 1 ? `+${sounding.length - 1} more` : "");
   byId("alarm-acknowledge")?.toggleAttribute("hidden", Boolean(shown.unstored));
+}
+
+/** Outside an open dialog nothing can be pressed, and closing it would lose what was typed. */
+function placeBanner() {
+  const home = (shown && document.querySelector("dialog:modal")) || bar;
+  if (banner.parentElement !== home) home.prepend(banner);
 }
 
 function showLoss(loss) {
@@ -83,6 +92,7 @@ onReview(() => {
   byId("sound-blocked").hidden = isCovered("sound") || performance.now() - loadedAt < SOUND_STARTS_WITHIN_MS;
 });
 
+document.addEventListener("close", placeBanner, { capture: true });
 document.addEventListener("click", ({ target, detail: clicks }) => {
   if (target.closest("[data-test-sound]")) testSound();
   if (target.closest("[data-silence]")) {
