@@ -9,6 +9,7 @@ import os
 import socket
 import subprocess
 from dataclasses import replace
+from functools import partial
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 
@@ -60,24 +61,25 @@ def cut_off(site, tmp_path, shelf, monkeypatch):
 def escapes(cut_off, tmp_path):
     """Fills with what the product was stopped from doing. Lifted before the site is stopped."""
     time_zones()  # Lists the system's zones, once.
-    tried, scandir = [], os.scandir
+    tried = []
 
     def refuse(*arguments, **_):
         tried.append(arguments)
         raise PermissionError
 
-    def scan_own(path):
+    def list_own(lister, path):
         # Between requests, the test's own tools list folders.
         if has_request_context() and not Path(path).resolve().is_relative_to(tmp_path):
             refuse(path)
-        return scandir(path)
+        return lister(path)
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(socket.socket, "connect", refuse)
         patch.setattr(socket, "getaddrinfo", refuse)
         patch.setattr(subprocess.Popen, "__init__", refuse)
         patch.setattr(BaseProcess, "start", refuse)
-        patch.setattr(os, "scandir", scan_own)
+        for name in ("scandir", "listdir"):
+            patch.setattr(os, name, partial(list_own, getattr(os, name)))
         yield tried
 
 
