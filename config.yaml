@@ -2,10 +2,12 @@
 # Any value can come from the environment as ${NAME}, which keeps secrets out of this file.
 # Relative paths start from this file's folder. The reference is docs/configuration.md.
 
+# Cameras can also be added on the dashboard, and are then edited there: docs/cameras.md.
 cameras:
   # - id: lobby                      # Stored with alerts and sent to subscribers: never change it.
   #   name: Lobby
   #   location: Ground floor, by the main entrance
+  #   instructions: Radio the patrol.   # Shown with each alert.
   #   url: rtsp://192.0.2.10:554/stream1   # The main stream: hands need the pixels.
   #   username: viewer
   #   password: ${LOBBY_PASSWORD}
@@ -23,7 +25,7 @@ rules:
     window: 10
     priority: high                   # high, medium or low
 
-# Each subscriber is told when an alert is raised, acknowledged and resolved: docs/webhooks.md.
+# Each subscriber is told when an alert is raised and handled: docs/webhooks.md.
 webhooks:
   # - id: dispatch
   #   url: https://dispatch.example.org/hooks/sentinel
@@ -32,9 +34,21 @@ webhooks:
 recognition:
   detector: auto                     # auto, yolo, mediapipe, or an Ultralytics model's name or path
 
+alarms:
+  escalate_after: 60                 # Seconds that an alert may go unacknowledged.
+
+evidence:
+  before: 3                          # Seconds of clip before the first fold,
+  after: 5                           # and after the alert.
+
+footage:
+  # folders: [/srv/recordings]       # Where operators may pick recordings to search.
+  max_upload_gb: 20
+
 server:
   host: 127.0.0.1                    # Only this machine can open the dashboard.
   port: 8470
+  https: false                       # docs/access.md has three ways to encrypt it.
   # public_url: https://sentinel.example.org   # Needed to reach it by name or through a proxy.
 
 database:
