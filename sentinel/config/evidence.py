@@ -17,5 +17,7 @@ class EvidenceSettings(Section):
     """The most memory that one camera's recent video may take."""
     possible_confidence: float = Field(default=CONFIDENT, gt=0, le=1)
     """A fold this sure that raises no alert is listed for review. Lowering it lists more."""
-    possible_per_camera: int = Field(default=50, ge=0, le=1000)
-    """How many possible signals to keep for each camera. 0 turns them off."""
+    possible_per_camera: int = Field(default=1000, ge=0, le=10_000)
+    """How many possible signals each camera keeps with their pictures. 0 turns them off."""
+    possible_clips: int = Field(default=50, ge=1, le=10_000)
+    """How many of those keep their video too."""

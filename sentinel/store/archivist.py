@@ -1,4 +1,4 @@
-"""Stores clips and possible signals on a thread of its own, so that alerts never wait for them."""
+"""Stores clips and possible signals on threads of their own, so that no alert waits for them."""
 
 import logging
 import queue
@@ -8,6 +8,8 @@ from sentinel.store.database import cause_of
 from sentinel.store.evidence import Evidence
 from sentinel.store.records import ClipPart, PossibleSighting
 from sentinel.store.reviews import Reviews
+from sentinel.store.spool import PossibleSpool
+from sentinel.store.writer import Writer
 
 log = logging.getLogger(__name__)
 
@@ -18,35 +20,35 @@ _LAST_CHANCE_S = 10.0
 class Archivist:
     def __init__(self, evidence: Evidence, reviews: Reviews) -> None:
         self._evidence = evidence
-        self._reviews = reviews
-        self._waiting: queue.SimpleQueue[PossibleSighting | ClipPart | None] = queue.SimpleQueue()
+        self._signals = Writer(reviews.add, PossibleSpool(evidence.folder))
+        self._waiting: queue.SimpleQueue[ClipPart | None] = queue.SimpleQueue()
         self._failure: str | None = None
         self._thread = threading.Thread(target=self._run, name="archivist", daemon=True)
         self._thread.start()
 
     def submit(self, finding: PossibleSighting | ClipPart) -> None:
-        if self._waiting.qsize() < _MOST_WAITING:
+        if isinstance(finding, PossibleSighting):
+            self._signals.submit(finding)
+        elif self._waiting.qsize() < _MOST_WAITING:
             self._waiting.put(finding)
         else:
             self._note_failure("the disk or the database is not keeping up")
 
     def close(self) -> None:
         self._waiting.put(None)
+        self._signals.close()
         self._thread.join(_LAST_CHANCE_S)
 
     def _run(self) -> None:
-        while finding := self._waiting.get():
+        while part := self._waiting.get():
             try:
-                if isinstance(finding, ClipPart):
-                    self._evidence.add(finding)
-                else:
-                    self._reviews.add(finding)
+                self._evidence.add(part)
                 self._failure = None
-            # The next finding may fare better.
+            # The next part may fare better.
             except Exception as error:
                 self._note_failure(cause_of(error))
 
     def _note_failure(self, cause: str) -> None:
         if cause != self._failure:
-            log.error("Cannot store a clip or a possible signal: %s.", cause)
+            log.error("Cannot store a clip: %s.", cause)
         self._failure = cause

@@ -24,6 +24,7 @@ RESERVE_BYTES = 500 << 20
 EXPECTED_WITHIN = timedelta(seconds=30)
 """A clip of which there has been no sign for this long is not coming."""
 NEVER_CAME = "No video was kept."
+MADE_WAY = "Its video was deleted to make room for newer possible signals."
 
 _FOLDS = TypeAdapter(tuple[Fold, ...])
 
@@ -49,9 +50,9 @@ class Clip:
 class Evidence:
     def __init__(self, database: Database, data_folder: Path) -> None:
         self._database = database
-        self._folder = data_folder.absolute() / "evidence"
-        self._folder.mkdir(mode=0o700, exist_ok=True)
-        self.reels = Reels(self._folder / "reels")
+        self.folder = data_folder.absolute() / "evidence"
+        self.folder.mkdir(mode=0o700, exist_ok=True)
+        self.reels = Reels(self.folder / "reels")
 
     def clips_of(self, alert: StoredAlert) -> list[Clip]:
         """Those that hold one of its sightings, oldest first. There is always at least one."""
@@ -89,7 +90,7 @@ class Evidence:
             self.reels.append(part)
             raise
         try:
-            is_full = shutil.disk_usage(self._folder).free < RESERVE_BYTES
+            is_full = shutil.disk_usage(self.folder).free < RESERVE_BYTES
             if is_full and not self.reels.holds(subject.id):
                 self._conclude(subject.id, "The server's disk is nearly full. Free some space.")
             else:
@@ -100,7 +101,7 @@ class Evidence:
 
     def make_folder(self, clip_id: str) -> Path:
         """Cleared of whatever an interrupted attempt left."""
-        folder = self._folder / clip_id
+        folder = self.folder / clip_id
         folder.mkdir(mode=0o700, exist_ok=True)
         for partial in folder.glob("*.partial"):
             partial.unlink()
@@ -119,9 +120,18 @@ class Evidence:
         """Call `remove_files` once the transaction has committed."""
         session.execute(delete(StoredClip).where(StoredClip.id.in_(clip_ids)))
 
+    def give_up_videos(self, clip_ids: list[str]) -> None:
+        """Each keeps its strip, and says what became of its video."""
+        kept = select(StoredClip).where(StoredClip.id.in_(clip_ids), StoredClip.state != "failed")
+        with self._database.writing() as session:
+            for stored in session.scalars(kept):
+                stored.state, stored.problem = "failed", MADE_WAY
+                self.reels.discard(stored.id)
+                (self.folder / stored.id / VIDEO_NAME).unlink(missing_ok=True)
+
     def remove_files(self, clip_id: str) -> None:
         self.reels.discard(clip_id)
-        shutil.rmtree(self._folder / clip_id, ignore_errors=True)
+        shutil.rmtree(self.folder / clip_id, ignore_errors=True)
 
     def _conclude(self, clip_id: str, outcome: Developed | str) -> bool:
         """False if the clip is no longer wanted."""
@@ -139,7 +149,7 @@ class Evidence:
             return True
 
     def _clip(self, stored: StoredClip) -> Clip:
-        video, hands = (self._folder / stored.id / name for name in (VIDEO_NAME, HANDS_NAME))
+        video, hands = (self.folder / stored.id / name for name in (VIDEO_NAME, HANDS_NAME))
         strip = hands if hands.exists() else None
         if stored.state == "pending" and not (self.reels.holds(stored.id) or video.exists()):
             return self._awaited(stored.id, stored.begun_at)
@@ -158,10 +168,11 @@ class Evidence:
 
 
 def _note(session: Session, subject: ClipSubject) -> StoredClip | None:
-    """The clip's row, made or brought up to date. None if its possible signal is gone."""
+    """The clip's row, made or brought up to date. None if its possible signal was dropped."""
     stored = session.get(StoredClip, subject.id)
     if stored is None:
-        if subject.possible and session.get(StoredPossible, subject.id) is None:
+        # A signal that is not there may be yet to come: the database may have refused it.
+        if (signal := session.get(StoredPossible, subject.id)) and signal.state == "dropped":
             return None
         stored = StoredClip(
             id=subject.id,

@@ -46,6 +46,14 @@ class PossibleSighting:
     """What an operator would raise. Its id is also its clip's."""
     folds: int
 
+    @property
+    def id(self) -> str:
+        return self.sighting.id
+
+    @property
+    def seen_at(self) -> datetime:
+        return self.sighting.seen_at
+
 
 @dataclass(frozen=True, slots=True)
 class Fold:

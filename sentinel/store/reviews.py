@@ -1,11 +1,14 @@
 """Possible signals: listed in silence, then dismissed, or raised as alerts, by an operator."""
 
+import logging
 import threading
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
 
+from sentinel.config.evidence import EvidenceSettings
 from sentinel.store.alerts import Alerts
 from sentinel.store.database import Database
 from sentinel.store.evidence import Evidence
@@ -13,34 +16,40 @@ from sentinel.store.records import PossibleSighting, Sighting
 from sentinel.store.spool import as_json, from_json
 from sentinel.store.tables.review import ReviewState, StoredPossible
 
+log = logging.getLogger(__name__)
+
+_DEFAULTS = EvidenceSettings()
+
 
 class Reviews:
     def __init__(
-        self, database: Database, alerts: Alerts, evidence: Evidence, most_per_camera: int
+        self,
+        database: Database,
+        alerts: Alerts,
+        evidence: Evidence,
+        most_per_camera: int,
+        most_clips: int = _DEFAULTS.possible_clips,
     ) -> None:
         self._database = database
         self._alerts = alerts
         self._evidence = evidence
         self._most_per_camera = most_per_camera
+        self._most_clips = most_clips
         # Raising takes two transactions, and nothing may dismiss or drop the signal between them.
         self._deciding = threading.Lock()
 
     def add(self, possible: PossibleSighting) -> None:
-        """Beyond a camera's share, its dismissed signals go first, and then its oldest."""
-        surplus = (
-            select(StoredPossible.id)
-            .where(StoredPossible.camera_id == possible.sighting.camera_id)
-            .where(StoredPossible.state != "raised")
-            .order_by(StoredPossible.state == "dismissed", StoredPossible.seen_at.desc())
-            .offset(self._most_per_camera)
-        )
-        with self._deciding, self._database.writing() as session:
-            session.add(_new_signal(possible))
-            dropped = list(session.scalars(surplus))
-            session.execute(delete(StoredPossible).where(StoredPossible.id.in_(dropped)))
-            self._evidence.remove(session, dropped)
-        for signal_id in dropped:
-            self._evidence.remove_files(signal_id)
+        """Adding one twice does no harm."""
+        with self._deciding:
+            with self._database.writing() as session:
+                if session.get(StoredPossible, possible.id) is None:
+                    session.add(_new_signal(possible))
+                ranked = _most_wanted_first(session, possible.sighting.camera_id)
+                surplus = ranked[self._most_per_camera :]
+                self._drop(session, surplus)
+            for signal_id in surplus:
+                self._evidence.remove_files(signal_id)
+            self._evidence.give_up_videos(ranked[self._most_clips : self._most_per_camera])
 
     def get(self, signal_id: str) -> StoredPossible | None:
         with self._database.reading() as session:
@@ -83,6 +92,28 @@ class Reviews:
                 signal.state, signal.reviewed_by = state, user
                 signal.reviewed_at = datetime.now(UTC)
             return signal
+
+    def _drop(self, session: Session, signal_ids: list[str]) -> None:
+        """One that nobody reviewed leaves its camera and time on the page."""
+        self._evidence.remove(session, signal_ids)
+        for signal_id in signal_ids:
+            signal = session.get_one(StoredPossible, signal_id)
+            if signal.state == "dismissed":
+                session.delete(signal)
+            else:
+                signal.state, signal.sighting = "dropped", b""
+                log.warning('An unreviewed possible signal on "%s" is dropped.', signal.camera_id)
+
+
+def _most_wanted_first(session: Session, camera_id: str) -> list[str]:
+    """A camera's open signals and then its dismissed ones, each latest first."""
+    query = (
+        select(StoredPossible.id)
+        .where(StoredPossible.camera_id == camera_id)
+        .where(StoredPossible.state.in_(("open", "dismissed")))
+        .order_by(StoredPossible.state == "dismissed", StoredPossible.seen_at.desc())
+    )
+    return list(session.scalars(query))
 
 
 def _as_of_now(sighting: Sighting) -> Sighting:

@@ -3,56 +3,75 @@
 import logging
 from contextlib import suppress
 from pathlib import Path
+from typing import Generic, TypeVar
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
-from sentinel.store.folder import private_file
-from sentinel.store.records import Sighting
+from sentinel.store.atomic import replacing
+from sentinel.store.records import PossibleSighting, Sighting
 
 log = logging.getLogger(__name__)
 
+Seen = TypeVar("Seen", Sighting, PossibleSighting)
+
 # Pydantic takes no settings for a bare dataclass, so each travels in a tuple of one.
-_FORMAT = TypeAdapter(
-    tuple[Sighting], config=ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
-)
+_BASE64 = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+_SIGHTING = TypeAdapter(tuple[Sighting], config=_BASE64)
+_POSSIBLE = TypeAdapter(tuple[PossibleSighting], config=_BASE64)
 
 
-class Spool:
+class SpoolOf(Generic[Seen]):
     """A file for each sighting. Its failures are logged, and never stop the server."""
+
+    noun: str
+    _format: TypeAdapter[tuple[Seen]]
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
-    def keep(self, sighting: Sighting) -> None:
-        path = self._path(sighting.id)
+    def keep(self, seen: Seen) -> None:
+        path = self._path(seen.id)
         try:
-            if not path.exists():
-                private_file(path).write_bytes(as_json(sighting))
+            with replacing(path) as partial:
+                partial.write_bytes(_dump(self._format, seen))
         except OSError as error:
-            log.error('Cannot keep the alert in "%s": %s. It is lost.', path, error.strerror)
+            message = 'Cannot keep the %s in "%s": %s. A stop now loses it.'
+            log.error(message, self.noun, path, error.strerror)
 
-    def read(self) -> list[Sighting]:
+    def read(self) -> list[Seen]:
         """Oldest first."""
-        sightings: list[Sighting] = []
+        kept: list[Seen] = []
         for path in self._folder.glob(self._path("*").name):
             try:
-                sightings.append(from_json(path.read_bytes()))
+                kept += self._format.validate_json(path.read_bytes())
             except (OSError, ValidationError):
-                log.error('Cannot read the unstored alert in "%s". Check it, then delete it.', path)
-        return sorted(sightings, key=lambda sighting: sighting.seen_at)
+                log.error('Cannot read the %s in "%s". Check it, then delete it.', self.noun, path)
+        return sorted(kept, key=lambda seen: seen.seen_at)
 
-    def discard(self, sighting: Sighting) -> None:
+    def discard(self, seen: Seen) -> None:
         with suppress(OSError):
-            self._path(sighting.id).unlink()
+            self._path(seen.id).unlink()
 
     def _path(self, sighting_id: str) -> Path:
         return self._folder / f"unstored-{sighting_id}.json"
 
 
+class Spool(SpoolOf[Sighting]):
+    noun, _format = "alert", _SIGHTING
+
+
+class PossibleSpool(SpoolOf[PossibleSighting]):
+    noun, _format = "possible signal", _POSSIBLE
+
+
 def from_json(text: bytes) -> Sighting:
-    return _FORMAT.validate_json(text)[0]
+    return _SIGHTING.validate_json(text)[0]
 
 
 def as_json(sighting: Sighting) -> bytes:
+    return _dump(_SIGHTING, sighting)
+
+
+def _dump(form: TypeAdapter[tuple[Seen]], seen: Seen) -> bytes:
     # Boxes and confidences may hold NumPy's numbers.
-    return _FORMAT.dump_json((sighting,), warnings=False, fallback=float)
+    return form.dump_json((seen,), warnings=False, fallback=float)

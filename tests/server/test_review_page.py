@@ -8,9 +8,11 @@ from functools import partial
 import pytest
 from playwright.sync_api import expect
 
+from sentinel.cli.service import running
 from sentinel.config.camera import Camera
 from sentinel.config.evidence import EvidenceSettings
 from sentinel.config.recognition import Rule
+from sentinel.config.site import Config
 from sentinel.events import Gesture
 from sentinel.geometry import Box
 from sentinel.store.records import Finding
@@ -106,6 +108,22 @@ def test_every_cameras_clip_plays_and_seeks(browser, service, site, missing, tmp
     expect(page.get_by_role("button", name="Dismiss", exact=True)).to_have_count(0)
     assert (page.errors, site.alerts.current()) == ([], [])
     page.context.close()
+
+
+def test_signals_dropped_unreviewed_are_counted_and_listed(browser, tmp_path):
+    config = Config(server={"port": 0}, evidence={"possible_per_camera": 1})
+    with running(config, tmp_path / "data", lambda _: None) as service:
+        for name in ("Yard", "Hall"):
+            service.site.reviews.add(possible(camera_name=name))
+        page = signed_in_page(browser, service, "operator", "/review")
+        expect(page.get_by_text("1 possible signal made way")).to_be_visible()
+        page.get_by_role("button", name="Dropped 1").click()
+        expect(page.locator("#signal-camera")).to_have_text("Yard")
+        expect(page.locator("#signal-actions > *")).to_have_count(0)
+        page.set_viewport_size(PHONE)
+        assert_accessible(page)
+        assert page.errors == []
+        page.context.close()
 
 
 def test_an_operator_dismisses_one_signal_and_raises_the_next(browser, service, site, tmp_path):

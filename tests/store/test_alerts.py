@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta, timezone
 
 import numpy as np
 import pytest
-from sqlalchemy import select, text
+from sqlalchemy import select
 from sqlalchemy.exc import SQLAlchemyError
 
 from sentinel.geometry import Box
@@ -15,6 +15,7 @@ from sentinel.store.recorder import Recorder
 from sentinel.store.spool import Spool
 from sentinel.store.tables.outbox import Message
 from tests.support.sightings import JPEG, sighting
+from tests.support.tables import rename_table
 from tests.support.waiting import until
 
 
@@ -22,11 +23,6 @@ def bodies(database):
     with database.reading() as session:
         query = select(Message.body).order_by(Message.created_at)
         return [json.loads(body) for body in session.scalars(query)]
-
-
-def rename_table(database, old, new):
-    with database.writing() as session:
-        session.execute(text(f"ALTER TABLE {old} RENAME TO {new}"))
 
 
 def test_an_alert_is_stored_with_its_snapshot_and_its_message(alerts, database):
@@ -138,12 +134,12 @@ def test_closing_stores_what_is_waiting_even_if_announcing_it_fails(alerts, tmp_
 def test_an_alert_refused_until_shutdown_is_raised_at_the_next_start(
     alerts, database, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr("sentinel.store.recorder._LAST_CHANCE_S", 0.1)
+    monkeypatch.setattr("sentinel.store.writer._LAST_CHANCE_S", 0.1)
     spool, seen = Spool(tmp_path), sighting()
     rename_table(database, "snapshots", "away")
     with closing(Recorder(alerts, spool, print)) as recorder:
         recorder.submit(seen)
-        until(recorder.unstored)
+        assert until(spool.read) == [seen], "kept at once, in case of a crash"
     rename_table(database, "away", "snapshots")
     (tmp_path / "unstored-torn.json").write_text("[{")
 

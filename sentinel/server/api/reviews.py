@@ -17,7 +17,7 @@ from sentinel.server.api.base import (
     visitor,
 )
 from sentinel.server.site import current_site
-from sentinel.store.tables.review import ReviewState
+from sentinel.store.tables.review import ReviewState, StoredPossible
 
 _GONE = "There is no such possible signal. It may have made way for newer ones."
 
@@ -81,6 +81,7 @@ def snapshot(signal_id: UUID) -> Response:
 def dismiss(signal_id: UUID) -> PossibleOut:
     """Take a possible signal off the list."""
     signal = current_site().reviews.dismiss(str(signal_id), visitor().name) or abort(404, _GONE)
+    _refuse_dropped(signal)
     if signal.state == "raised":
         abort(409, f"{signal.reviewed_by} has raised this as an alert. Resolve the alert instead.")
     audit("possible.dismissed", signal.id)
@@ -93,5 +94,11 @@ def dismiss(signal_id: UUID) -> PossibleOut:
 def raise_alert(signal_id: UUID) -> PossibleOut:
     """Raise a possible signal as an alert, which sounds and goes to subscribers."""
     signal = current_site().reviews.raise_alert(str(signal_id), visitor().name) or abort(404, _GONE)
+    _refuse_dropped(signal)
     audit("possible.raised", signal.id)
     return PossibleOut.model_validate(signal)
+
+
+def _refuse_dropped(signal: StoredPossible) -> None:
+    if signal.state == "dropped":
+        abort(404, "This possible signal has made way for newer ones. Only its time is kept.")

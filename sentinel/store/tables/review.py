@@ -9,7 +9,8 @@ from sqlalchemy.orm import Mapped, mapped_column
 from sentinel.store.tables.base import Table
 
 ClipState = Literal["pending", "ready", "failed"]
-ReviewState = Literal["open", "dismissed", "raised"]
+ReviewState = Literal["open", "dismissed", "raised", "dropped"]
+"""A dropped signal made way for newer ones before anybody reviewed it. It has no pictures."""
 
 
 class StoredClip(Table):
@@ -59,4 +60,4 @@ class StoredPossible(Table):
     reviewed_at: Mapped[datetime | None]
     reviewed_by: Mapped[str | None]
     sighting: Mapped[bytes] = mapped_column(deferred=True)
-    """The sighting to raise, with its snapshot, as JSON."""
+    """The sighting to raise, with its snapshot, as JSON. Empty once it is dropped."""

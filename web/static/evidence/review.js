@@ -1,13 +1,13 @@
 // The review page: the list of possible signals, and the chosen one beside it.
 
 import { explain, get } from "../api.js";
-import { arrange, byId, element, reuse, setText, showText } from "../dom.js";
-import { age } from "../words.js";
+import { arrange, byId, element, icon, reuse, setText, showText } from "../dom.js";
+import { age, counted } from "../words.js";
 import { foldsText, showSignal, snapshotOf } from "./signal.js";
 
 const POLL_MS = 5000;
 const PAGE = 50;
-const NOTHING = { open: "Nothing to review", raised: "None raised", dismissed: "None dismissed" };
+const NOTHING = { open: "Nothing to review", raised: "None raised", dismissed: "None dismissed", dropped: "None dropped" };
 
 const tabs = [...byId("states").children];
 let state = "open";
@@ -35,7 +35,9 @@ function show({ signals: listed, counts }) {
   for (const tab of tabs) {
     tab.ariaPressed = tab.value === state;
     setText(tab.lastElementChild, String(counts[tab.value] ?? 0));
+    tab.hidden = tab.value === "dropped" && !counts.dropped;
   }
+  showText(byId("dropped"), counts.dropped && ["open", "dropped"].includes(state) ? droppedText(counts.dropped) : "");
   rows = reuse(rows, signals, (signal) => signal.id, row);
   for (const signal of signals) setText(rows.get(signal.id).querySelector("time"), age(signal.seen_at));
   arrange(byId("signals"), [...rows.values()]);
@@ -48,6 +50,10 @@ function show({ signals: listed, counts }) {
   setText(byId("nothing").querySelector("strong"), NOTHING[state]);
 }
 
+const droppedText = (count) =>
+  `${counted(count, "possible signal")} made way for newer ones before anybody looked. ` +
+  "Dropped lists the camera and time of each, for finding it in a recording.";
+
 function row(signal) {
   const open = () => {
     choose(signal);
@@ -59,7 +65,7 @@ function row(signal) {
     element(
       "button",
       { type: "button", onclick: open },
-      element("img", { src: snapshotOf(signal), alt: "", loading: "lazy" }),
+      signal.state === "dropped" ? icon("warning") : element("img", { src: snapshotOf(signal), alt: "", loading: "lazy" }),
       element("strong", { class: "truncate" }, signal.camera_name),
       element("span", { class: "muted small" }, `${foldsText(signal)} · `, element("time")),
     ),

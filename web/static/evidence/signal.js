@@ -20,10 +20,12 @@ export function showSignal(signal, onDecided) {
   setText(byId("signal-facts"), [signal.location, clockTime(signal.seen_at)].filter(Boolean).join(" · "));
   byId("signal-badges").replaceChildren(...badges(signal));
   byId("signal-actions").replaceChildren(...actions(signal, onDecided));
+  stopEvidence?.();
+  byId("signal-media").hidden = signal.state === "dropped";
+  if (signal.state === "dropped") return;
   byId("signal-snapshot").replaceChildren(
     element("img", { src: snapshotOf(signal), alt: "The camera's picture, with the person marked" }),
   );
-  stopEvidence?.();
   stopEvidence = showEvidence(byId("signal-evidence"), signal.id);
 }
 
@@ -32,12 +34,13 @@ const badges = (signal) =>
     badge(`${foldsText(signal)}, confidence ${percent(signal.confidence)}`, "warn"),
     signal.test && badge("Test"),
     signal.trial && badge("Trial"),
+    signal.state === "dropped" && badge("Dropped unreviewed, with its pictures"),
     signal.reviewed_by && badge(`${capitalised(signal.state)} by ${signal.reviewed_by}`),
   ].filter(Boolean);
 
 function actions(signal, onDecided) {
   if (signal.state === "raised") return [element("a", { class: "button", href: `/alerts/${signal.id}` }, "Open the alert")];
-  if (!may("operator")) return [];
+  if (signal.state === "dropped" || !may("operator")) return [];
   const decide = (verb, done) =>
     attempt(async () => {
       await post(`possible-signals/${signal.id}/${verb}`);
