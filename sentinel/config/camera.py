@@ -1,6 +1,7 @@
 """The settings of one camera."""
 
 from datetime import datetime
+from operator import attrgetter
 from typing import Annotated
 
 from pydantic import AfterValidator, Field, SecretStr
@@ -18,6 +19,8 @@ Rules = Annotated[
     AfterValidator(checks.unique("gesture", "Keep one rule for each gesture.")),
 ]
 Zones = Annotated[tuple[Zone, ...], Field(max_length=16)]
+
+_WATCH_SETTINGS = attrgetter("id", "url", "username", "password", "rules", "zones")
 
 
 class Camera(Section):
@@ -47,6 +50,10 @@ class Camera(Section):
     @property
     def title(self) -> str:
         return self.name or self.id
+
+    def is_watched_like(self, other: "Camera | None") -> bool:
+        """Whether one can replace the other without reconnecting, or losing a count under way."""
+        return other is not None and _WATCH_SETTINGS(self) == _WATCH_SETTINGS(other)
 
     def is_armed(self, at: datetime) -> bool:
         return self.schedule is None or self.schedule.is_armed(at)

@@ -51,10 +51,12 @@ class Board:
             return [(camera, self.statuses[camera.id]) for camera in self.cameras.values()]
 
     def arrange(self, cameras: Iterable[Camera], pauses: Mapping[str, Pause]) -> None:
-        """Sets which cameras there are. Those that did not change keep their status."""
+        """Sets which cameras there are. Those that need not reconnect keep their status."""
         with self._lock:
             wanted = {camera.id: camera for camera in cameras}
-            same = {key for key, camera in wanted.items() if self.cameras.get(key) == camera}
+            same = {
+                key for key, new in wanted.items() if new.is_watched_like(self.cameras.get(key))
+            }
             self.statuses = {k: self.statuses[k] if k in same else _CONNECTING for k in wanted}
             self._reported = {key: last for key, last in self._reported.items() if key in same}
             self.cameras = wanted

@@ -47,15 +47,17 @@ class Group:
         self._refusals: dict[str, CameraStatus] = {}
 
     def follow(self, cameras: Sequence[Camera]) -> None:
-        """Touches only the cameras that are new, changed or gone."""
+        """Starts and stops as few cameras as it can."""
         before, self._cameras = self._cameras, {camera.id: camera for camera in cameras}
         for camera in before.values():
-            if self._cameras.get(camera.id) != camera:
+            if not camera.is_watched_like(self._cameras.get(camera.id)):
                 self._refusals.pop(camera.id, None)
                 if watch := self._watches.pop(camera.id, None):
                     watch.stop()
         for camera in cameras:
-            if before.get(camera.id) != camera:
+            if watch := self._watches.get(camera.id):
+                watch.camera = camera
+            elif camera.id not in self._refusals:
                 try:
                     self._watches[camera.id] = self._begin(camera)
                 except SentinelError as error:

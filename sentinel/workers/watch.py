@@ -35,12 +35,16 @@ class Watch:
         rules: Sequence[Rule] = _DEFAULTS.rules,
         settings: EvidenceSettings = _DEFAULTS.evidence,
     ) -> None:
+        self.camera = camera
+        """May be replaced by one that `is_watched_like` it."""
         self._stopping = threading.Event()
         self._backlog = Backlog()
         ring = ring_for(rules, settings)
         self._feed = Feed(connect, self._backlog, ring, self._stopping)
         self._clipper = Clipper(ring, settings, uplink.send)
-        make_reporter = partial(Reporter, camera, rules, settings, self._clipper, uplink.send)
+        make_reporter = partial(
+            Reporter, lambda: self.camera, rules, settings, self._clipper, uplink.send
+        )
         self._analyst = Analyst(camera, make_pipeline, make_reporter, self._backlog, uplink)
         self._threads = (
             threading.Thread(target=self._feed.run, name=f"decode {camera.id}"),

@@ -68,12 +68,12 @@ def test_a_disarmed_camera_shows_its_faults_and_is_live_the_moment_it_arms():
     assert board.statuses["lobby"] == LIVE
 
 
-def test_taking_over_disturbs_nothing_and_removing_hands_back(started):
+def test_taking_over_and_renaming_disturb_nothing_and_removing_hands_back(started):
     with started(LOBBY) as (cameras, board):
         board.set_status("lobby", LIVE)
         cameras.take_over("lobby")
-        assert board.statuses["lobby"] == LIVE
         cameras.edit("lobby", {"name": "Hall"})
+        assert board.statuses["lobby"] == LIVE
     with started(LOBBY) as (cameras, board):
         assert board.cameras["lobby"].name == "Hall"
         assert cameras.notices() == []

@@ -4,6 +4,7 @@ from sentinel.config.camera import Camera
 from sentinel.errors import SentinelError
 from sentinel.store.records import CameraStatus
 from sentinel.workers.group import Group
+from tests.support.cameras import hours_from_now
 
 LOBBY, YARD = (Camera(id=name, url=f"{name}.mp4") for name in ("lobby", "yard"))
 
@@ -41,8 +42,15 @@ def group(watches):
 
 
 def test_only_a_changed_camera_starts_afresh(group, watches):
-    group.follow([LOBBY.model_copy(), YARD.model_copy(update={"trial": True})])
+    group.follow([LOBBY.model_copy(), YARD.model_copy(update={"username": "guard"})])
     assert [watch.stopped for watch in watches] == [False, True, False]
+
+
+def test_new_words_hours_and_modes_reach_a_watch_without_stopping_it(group, watches):
+    words = {"name": "Yard", "location": "North", "instructions": "Run.", "trial": True}
+    edited = Camera(id="yard", url="yard.mp4", schedule=hours_from_now(2, 4), **words)
+    group.follow([LOBBY, edited])
+    assert [(watch.stopped, watch.camera) for watch in watches] == [(False, LOBBY), (False, edited)]
 
 
 def test_a_camera_that_cannot_begin_is_offline_until_it_is_mended(group):

@@ -64,6 +64,14 @@ def stream(frames=None):
     raise SentinelError("It ended the stream.")
 
 
+def test_a_renamed_camera_keeps_its_pipeline_and_alerts_under_its_new_name(rig):
+    camera = rig(stream, lambda _: [alert_event()])
+    until(lambda: camera.sent(Sighting))
+    camera.watch.camera = Camera(id="lobby", url="0", name="Hall")
+    until(lambda: camera.sent(Sighting)[-1].camera_name == "Hall")
+    assert camera.pipelines == 1
+
+
 def test_one_pipeline_sees_time_run_on_across_reconnects(rig):
     camera = rig(lambda: stream(3))
     until(lambda: len(camera.times_s) >= 7)

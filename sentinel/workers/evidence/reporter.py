@@ -22,12 +22,13 @@ from sentinel.workers.pictures import snapshot_jpeg
 class Reporter:
     def __init__(
         self,
-        camera: Camera,
+        camera: Callable[[], Camera],
         rules: Sequence[Rule],
         settings: EvidenceSettings,
         clipper: Clipper,
         send: Callable[[Finding], None],
     ) -> None:
+        """`camera` gives its settings as they now are."""
         self._camera = camera
         self._settings = settings
         self._clipper = clipper
@@ -46,7 +47,7 @@ class Reporter:
     def observe(self, events: Sequence[Event], arrival: Arrival) -> None:
         """Call it for every frame."""
         self._lead_s = arrival.at_s - arrival.frame.time_s
-        if events and self._camera.is_armed(datetime.now(UTC)):
+        if events and self._camera().is_armed(datetime.now(UTC)):
             self._report(events, arrival)
         self._report_possible(arrival.frame.time_s)
 
@@ -101,7 +102,7 @@ class Reporter:
         self._clipper.keep(sighting, folds, self._zero_at(), possible=True)
 
     def _sighting(self, alert: Alert, arrival: Arrival) -> Sighting:
-        camera, frame = self._camera, arrival.frame
+        camera, frame = self._camera(), arrival.frame
         return Sighting(
             id=str(uuid.uuid4()),
             camera_id=camera.id,

@@ -39,7 +39,9 @@ class Rig:
         self.ring = ring_for([rule], settings)
         self.clipper = Clipper(self.ring, settings, self.findings.append)
         camera = Camera(id="lobby", url="0", **camera)
-        self.reporter = Reporter(camera, [rule], settings, self.clipper, self.findings.append)
+        self.reporter = Reporter(
+            lambda: camera, [rule], settings, self.clipper, self.findings.append
+        )
         self.sender = threading.Thread(target=self.clipper.run, daemon=True)
         self.sender.start()
         self.began_s = time.monotonic()
