@@ -6,12 +6,12 @@ import time
 from collections.abc import Callable, Generator
 from contextlib import closing
 
-from sentinel.errors import SentinelError
 from sentinel.store.records import CameraStatus
 from sentinel.video.decoding import DecodedFrame
 from sentinel.video.frame import Frame
 from sentinel.video.ring import PacketRing
 from sentinel.workers.backlog import Arrival, Backlog
+from sentinel.workers.connecting import cause_of_loss
 
 Connect = Callable[[], Generator[Frame, None, None]]
 
@@ -56,11 +56,8 @@ class Feed:
         try:
             with closing(self._connect()) as frames:
                 self._forward(frames)
-        except SentinelError as error:
-            return str(error)
         except Exception as error:
-            # Only the type: a decoder's message can quote the address, password and all.
-            return f"Decoding failed ({type(error).__name__}). Check the camera's video settings."
+            return cause_of_loss(error)
         return "The stream ended."
 
     def _forward(self, frames: Generator[Frame, None, None]) -> None:

@@ -9,8 +9,10 @@ import cv2
 import pytest
 
 from sentinel.store import evidence as evidence_module
+from sentinel.store.archivist import Archivist
 from sentinel.store.evidence import Evidence
 from sentinel.store.reviews import Reviews
+from sentinel.store.spool import PossibleSpool
 from sentinel.workers.evidence import maker
 from sentinel.workers.evidence.maker import ClipMaker
 from sentinel.workers.evidence.strip import MOMENTS_S
@@ -27,6 +29,7 @@ from tests.support.evidence import (
     tapped,
 )
 from tests.support.sightings import sighting
+from tests.support.tables import rename_table
 from tests.support.waiting import until
 
 
@@ -47,7 +50,7 @@ def evidence(database, tmp_path):
 
 @pytest.fixture
 def reviews(database, alerts, evidence):
-    return Reviews(database, alerts, evidence, most_per_camera=2)
+    return Reviews(database, alerts, evidence, most_per_camera=2, most_clips=1)
 
 
 def made(evidence, alert):
@@ -103,24 +106,28 @@ def test_a_clip_without_video_fails_and_says_why(alerts, evidence, tmp_path):
     assert files_in(tmp_path) == []
 
 
-@pytest.mark.parametrize("script", ["kill -9 $$", "exec sleep 60"])
-def test_a_crashed_or_hung_encoder_fails_its_clip(alerts, evidence, packets, monkeypatch, script):
-    monkeypatch.setattr(maker, "_COMMAND", ("sh", "-c", script))
-    monkeypatch.setattr(maker, "_LONGEST_JOB_S", 0.2)
+@pytest.mark.parametrize(
+    ("task", "limit_s", "told"), [("crash", 60, "server's log"), ("hang", 0.2, "too busy")]
+)
+def test_a_crashed_or_hung_encoder_fails_its_clip(
+    alerts, evidence, packets, monkeypatch, task, limit_s, told
+):
+    monkeypatch.setattr(maker, "_TASK", f"tests.support.encoders:{task}")
+    monkeypatch.setattr(maker, "_LONGEST_JOB_S", limit_s)
     alert = alerts.record(seen := sighting())
     evidence.add(part(seen, packets))
-    assert made(evidence, alert).state == "failed"
+    assert told in made(evidence, alert).problem
 
 
 def test_a_stop_during_encoding_leaves_the_reel_for_the_next_start(
     alerts, evidence, packets, monkeypatch
 ):
-    monkeypatch.setattr(maker, "_COMMAND", ("sh", "-c", 'touch "$1/begun"; exec sleep 60'))
+    monkeypatch.setattr(maker, "_TASK", "tests.support.encoders:hang")
     alert = alerts.record(seen := sighting())
     evidence.add(part(seen, packets))
     folder = evidence.make_folder(seen.id)
     with closing(ClipMaker(evidence)):
-        until((folder / "begun").exists)
+        until((folder / "begun").exists, 90)
     assert evidence.clips_of(alert)[0].state == "pending"
     assert evidence.reels.next_finished(possible=False)
 
@@ -153,14 +160,19 @@ def test_clips_follow_sightings_that_extend_an_alert_or_raise_it_again(alerts, e
     assert [clip.id for clip in evidence.clips_of(alerts.get(again.id))] == [more.id]
 
 
-def test_a_noisy_camera_keeps_only_its_share_and_loses_dismissed_signals_first(
-    reviews, evidence, video, packets, tmp_path
-):
+@pytest.fixture
+def listed(reviews, evidence, video):
     def listed(**changes):
         reviews.add(signal := possible(**changes))
         keep_clip(evidence, signal.sighting, video)
         return signal.sighting
 
+    return listed
+
+
+def test_a_noisy_camera_loses_dismissed_signals_first_and_no_other_without_a_trace(
+    reviews, evidence, listed, packets, tmp_path
+):
     other, raised = listed(camera_id="yard"), listed()
     reviews.raise_alert(raised.id, "guard")
     oldest, dismissed = listed(), listed()
@@ -169,9 +181,38 @@ def test_a_noisy_camera_keeps_only_its_share_and_loses_dismissed_signals_first(
     assert (reviews.get(dismissed.id), reviews.get(oldest.id).state) == (None, "open")
     newest = listed()
     evidence.add(part(oldest, packets))
-    kept = {path.parent.name for path in tmp_path.glob("evidence/*/clip.mp4")}
-    assert kept == {other.id, raised.id, newer.id, newest.id}
-    assert len(files_in(tmp_path)) == 8
+    assert reviews.raise_alert(oldest.id, "guard").state == "dropped"
+    assert reviews.counts() == {"open": 3, "raised": 1, "dropped": 1}
+    strips = {path.parent.name for path in tmp_path.glob("evidence/*/hands.jpg")}
+    assert strips == {other.id, raised.id, newer.id, newest.id}
+    assert len(files_in(tmp_path)) == 7
+
+
+def test_an_older_signal_gives_up_only_its_video_and_says_so(reviews, alerts, evidence, listed):
+    older, newer = listed(), listed()
+    clip = evidence.clip_of_possible(reviews.get(older.id))
+    assert (clip.video, clip.has_hands, clip.problem) == (None, True, evidence_module.MADE_WAY)
+    assert evidence.clip_of_possible(reviews.get(newer.id)).state == "ready"
+    reviews.raise_alert(older.id, "guard")
+    assert alerts.snapshot(older.id) == older.jpeg
+
+
+def test_a_signal_that_the_database_refuses_is_listed_after_a_restart_with_its_clip(
+    database, reviews, evidence, video, monkeypatch
+):
+    monkeypatch.setattr("sentinel.store.writer._LAST_CHANCE_S", 0.1)
+    spool, signal = PossibleSpool(evidence.folder), possible()
+    rename_table(database, "possible_signals", "away")
+    with closing(Archivist(evidence, reviews)) as archivist:
+        archivist.submit(signal)
+        assert until(spool.read) == [signal]
+    rename_table(database, "away", "possible_signals")
+    keep_clip(evidence, signal.sighting, video)
+    with closing(Archivist(evidence, reviews)):
+        until(lambda: not spool.read())
+    reviews.add(signal)
+    (stored,) = reviews.latest("open", 5)
+    assert evidence.clip_of_possible(stored).state == "ready"
 
 
 def test_a_raised_signal_is_an_alert_from_now_with_its_clip(reviews, alerts, evidence, video):

@@ -1,7 +1,7 @@
-"""Makes a reel into a clip and a hand strip. It runs as a process: `python -m ... REEL FOLDER`."""
+"""Makes a reel into a clip and a hand strip."""
 
 import itertools
-import sys
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
@@ -17,6 +17,12 @@ from sentinel.video.packets import Packet
 from sentinel.workers.evidence.strip import MOMENTS_S, strip_jpeg
 
 _TOLERANCE_S = 1.0
+
+
+def run(reel: Path, folder: Path) -> Iterator[Developed]:
+    """The task of a clip maker's process."""
+    cv2.setNumThreads(0)
+    yield develop(reel, folder)
 
 
 def develop(reel: Path, folder: Path) -> Developed:
@@ -60,12 +66,3 @@ def _lacks(subject: ClipSubject, stretch: Stretch) -> str:
     if stretch.start_s + stretch.duration_s < subject.end_s - _TOLERANCE_S:
         lacks.append("It ends early: the camera was lost, or watching stopped.")
     return " ".join(lacks)
-
-
-if __name__ == "__main__":
-    cv2.setNumThreads(0)
-    try:
-        sys.stdout.write(develop(*map(Path, sys.argv[1:])).model_dump_json())
-    except SentinelError as error:
-        sys.stdout.write(str(error))
-        sys.exit(1)

@@ -1,23 +1,24 @@
 """Has finished reels made into clips, by processes of low priority, two at most at a time."""
 
 import logging
-import os
-import subprocess
-import sys
 import threading
-from contextlib import suppress
+import time
+from functools import partial
 from pathlib import Path
 
+from sentinel.errors import SentinelError
 from sentinel.store.database import cause_of
 from sentinel.store.evidence import Evidence
 from sentinel.store.reels import Developed
+from sentinel.workers.child import Child, ChildEndedError, make_nice, running_task
 
 log = logging.getLogger(__name__)
 
-_COMMAND = (sys.executable, "-P", "-m", "sentinel.workers.evidence.develop")
+_TASK = "sentinel.workers.evidence.develop:run"
 _NICENESS = 10
 _LONGEST_JOB_S = 900.0
 _LOOK_EVERY_S = 5.0
+_HEED_CLOSING_EVERY_S = 0.1
 _FAILED = "The video could not be written. See the server's log."
 
 
@@ -27,8 +28,6 @@ class ClipMaker:
     def __init__(self, evidence: Evidence) -> None:
         self._evidence = evidence
         self._closed = threading.Event()
-        self._starting = threading.Lock()
-        self._processes: dict[bool, subprocess.Popen[str]] = {}
         self._lanes = [
             threading.Thread(target=self._run, args=(possible,), name="clip maker", daemon=True)
             for possible in (False, True)
@@ -38,10 +37,7 @@ class ClipMaker:
 
     def close(self) -> None:
         """Reels that are left are made into clips after the next start."""
-        with self._starting:
-            self._closed.set()
-            for process in self._processes.values():
-                process.kill()
+        self._closed.set()
         self._evidence.reels.changes.announce()
         for lane in self._lanes:
             lane.join()
@@ -54,7 +50,7 @@ class ClipMaker:
                 return
             try:
                 if reel := reels.next_finished(possible):
-                    self._make(reel, possible)
+                    self._make(reel)
                     continue
             # The reel stays, so a database or a disk that comes back loses nothing.
             except Exception as error:
@@ -62,47 +58,30 @@ class ClipMaker:
                 self._closed.wait(_LOOK_EVERY_S)
             reels.changes.wait(seen, _LOOK_EVERY_S)
 
-    def _make(self, reel: Path, possible: bool) -> None:
-        try:
-            outcome = self._develop(reel, possible)
-        except OSError as error:
-            outcome = f"The video could not be written: {error.strerror}."
+    def _make(self, reel: Path) -> None:
+        outcome = self._develop(reel)
         if isinstance(outcome, Developed) or not self._closed.is_set():
             self._evidence.finish(reel, outcome)
 
-    def _develop(self, reel: Path, possible: bool) -> Developed | str:
+    def _develop(self, reel: Path) -> Developed | str:
         """The result, or why there is none."""
-        with self._starting:
-            if self._closed.is_set():
-                return _FAILED
-            # In a group of its own, it leaves Ctrl-C to the server.
-            process = self._processes[possible] = subprocess.Popen(
-                [*_COMMAND, reel, self._evidence.make_folder(reel.stem)],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                text=True,
-                process_group=0,
-            )
-        with process:
-            _lower_priority(process.pid)
-            try:
-                output, errors = process.communicate(timeout=_LONGEST_JOB_S)
-            except subprocess.TimeoutExpired:
-                process.kill()
-                return "This machine was too busy to write the video."
-        if process.returncode == 0:
-            return Developed.model_validate_json(output)
-        # A service manager signals every process at once, and this one may go first.
-        if not output and not self._closed.wait(1.0):
-            log.error(
-                "Making clip %s ended with status %d. %s", reel.stem, process.returncode, errors
-            )
-        return output or _FAILED
+        prepare = partial(make_nice, niceness=_NICENESS)
+        try:
+            folder = self._evidence.make_folder(reel.stem)
+            with running_task(_TASK, reel, folder, if_ended=_FAILED, prepare=prepare) as child:
+                return self._await(child)
+        except ChildEndedError:
+            # A service manager signals every process at once, and this one may go first.
+            self._closed.wait(1.0)
+            return _FAILED
+        except SentinelError as error:
+            return str(error)
+        except OSError as error:
+            return f"The video could not be written: {error.strerror}."
 
-
-def _lower_priority(pid: int) -> None:
-    if sys.platform != "win32":
-        # It may have ended already, or the server may run at a lower priority still.
-        with suppress(ProcessLookupError, PermissionError):
-            os.setpriority(os.PRIO_PROCESS, pid, _NICENESS)
+    def _await(self, child: Child) -> Developed | str:
+        deadline_s = time.monotonic() + _LONGEST_JOB_S
+        while time.monotonic() < deadline_s and not self._closed.is_set():
+            if isinstance(outcome := child.receive(_HEED_CLOSING_EVERY_S), Developed):
+                return outcome
+        return "This machine was too busy to write the video."
