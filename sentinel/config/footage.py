@@ -1,23 +1,16 @@
 """The settings for recorded footage."""
 
 from pathlib import Path
-from typing import Annotated
 
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
 from sentinel.config.base import Section
 
 _GB = 10**9
 
 
-def _absolute(folder: Path) -> Path:
-    if not folder.is_absolute():
-        raise ValueError("Give the folder's full path, such as /srv/recordings.")
-    return folder
-
-
 class Footage(Section):
-    folders: tuple[Annotated[Path, AfterValidator(_absolute)], ...] = ()
+    folders: tuple[Path, ...] = ()
     """Folders on the server from which operators may pick recordings. They are only read."""
     max_upload_gb: float = Field(default=20, ge=0, le=10_000)
     """The largest upload. 0 allows none."""

@@ -9,6 +9,7 @@ from pydantic import SecretStr, ValidationError
 from sentinel.config.advice import advise
 from sentinel.config.camera import Camera
 from sentinel.config.document import Document, Problem
+from sentinel.config.footage import Footage
 from sentinel.config.server import Server
 from sentinel.config.site import Config, Database
 from sentinel.errors import SentinelError
@@ -73,6 +74,7 @@ def _with_paths_from(folder: Path, config: Config) -> Config:
             "cameras": tuple(_camera_from(folder, camera) for camera in config.cameras),
             "recognition": recognition.model_copy(update=models),
             "database": _database_from(folder, config.database),
+            "footage": _footage_from(folder, config.footage),
             "server": _server_from(folder, config.server),
         }
     )
@@ -91,6 +93,11 @@ def _model_from(folder: Path, model: str) -> str:
         return model
     path = _path_from(folder, model)
     return path if Path(model).name != model or os.path.lexists(path) else model
+
+
+def _footage_from(folder: Path, footage: Footage) -> Footage:
+    folders = tuple(Path(_path_from(folder, str(each))) for each in footage.folders)
+    return footage.model_copy(update={"folders": folders})
 
 
 def _server_from(folder: Path, server: Server) -> Server:

@@ -162,7 +162,12 @@ def test_relative_paths_start_from_the_file(load, tmp_path):
         "cameras:\n- {id: a, url: clips/a.mp4}\n"
         "recognition:\n  detector: nets/people.onnx\n  models: [beside.onnx, shipped.onnx]\n"
         "database:\n  url: sqlite:///alerts.db\n"
+        "footage:\n  folders: [exports, /srv/recordings]\n"
+        "server: {https: true, certificate: tls/site.crt, key: site.key}\n"
     )
+    assert list(map(str, config.footage.folders)) == [f"{tmp_path}/exports", "/srv/recordings"]
+    assert config.server.certificate == str(tmp_path / "tls/site.crt")
+    assert config.server.key == str(tmp_path / "site.key")
     assert config.cameras[0].url.get_secret_value() == str(tmp_path / "clips/a.mp4")
     assert config.recognition.detector == str(tmp_path / "nets/people.onnx")
     assert config.recognition.models == (str(tmp_path / "beside.onnx"), "shipped.onnx")
