@@ -55,6 +55,8 @@ class Summary:
         yield _people(coverage)
         if coverage.dark_s:
             yield f"The picture was dark for {_position(coverage.dark_s)}, which can hide people."
+        if coverage.smeared_s:
+            yield f"Damage smeared {_position(coverage.smeared_s)} of it, which can hide people."
         if self._possible:
             yield f"{counted(self._possible, 'possible signal')}, among the gestures below."
 

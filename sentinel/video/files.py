@@ -12,10 +12,9 @@ from typing import Self, cast
 import av
 
 from sentinel.errors import SentinelError
-from sentinel.video.decoding import decode, to_frame, video_stream
-from sentinel.video.frame import Frame
+from sentinel.video.decoding import DecodedFrame, decode, to_frame, video_stream
 from sentinel.video.places import Bookmark, Gap
-from sentinel.video.stamps import Packet, mended
+from sentinel.video.stamps import Packet, mended, restamp_from_index
 from sentinel.video.suffixes import is_video_name
 from sentinel.video.timeline import Timeline
 
@@ -100,7 +99,7 @@ class VideoFile:
         latest = datetime.now(UTC) + timedelta(days=1)
         return stated if stated.tzinfo and _UNSET_CLOCKS_END < stated < latest else None
 
-    def __iter__(self) -> Iterator[Frame]:
+    def __iter__(self) -> Iterator[DecodedFrame]:
         timeline = Timeline(self.frame_period_s, self.on_gap)
         yield from self._frames(self._packets(), timeline)
         if timeline.pictures == 0:
@@ -120,7 +119,7 @@ class VideoFile:
                 IncompleteVideoError,
             )
 
-    def frames_from(self, bookmark: Bookmark) -> Iterator[Frame]:
+    def frames_from(self, bookmark: Bookmark) -> Iterator[DecodedFrame]:
         """The frames from a bookmark of an earlier pass on, at the times that it gave them."""
         timeline = Timeline(self.frame_period_s, self.on_gap)
         timeline.resume_at(bookmark.time_s)
@@ -138,7 +137,7 @@ class VideoFile:
 
     def _frames(
         self, packets: Iterable[Packet], timeline: Timeline, *, from_key_frame: bool = False
-    ) -> Iterator[Frame]:
+    ) -> Iterator[DecodedFrame]:
         for packet in mended(packets, self.frame_period_s):
             self._on_packet(packet)
             pictures = decode(packet)
@@ -188,6 +187,8 @@ class VideoFile:
         reached_s = None
         try:
             for packet in self._container.demux():
+                if packet.stream is self._stream and self._container.format.name == "avi":
+                    restamp_from_index(cast(Packet, packet))
                 if packet.size:
                     self._cut_short = packet.is_corrupt
                 if packet.pts is not None and packet.stream.type != "data":

@@ -1,5 +1,6 @@
 """Mends a recording's timestamps before decoding, while they are still in order."""
 
+import bisect
 import itertools
 from collections.abc import Iterable, Iterator
 from typing import TypeAlias
@@ -12,6 +13,7 @@ Packet: TypeAlias = "av.Packet[av.VideoStream]"
 
 JUMP_S = 0.5
 """Timestamps that are further out of order than this were not just reordered."""
+_AVI_HEADER_BYTES = 8
 
 
 def mended(packets: Iterable[Packet], period_s: float) -> Iterator[Packet]:
@@ -39,6 +41,16 @@ def mended(packets: Iterable[Packet], period_s: float) -> Iterator[Packet]:
             last = stamp + shift
             _move(packet, shift)
         yield packet
+
+
+def restamp_from_index(packet: Packet) -> None:
+    """FFmpeg times an AVI's packets by counting them, so after a hole only the index is right."""
+    if packet.pos is None or packet.dts is None:
+        return
+    index, chunk = packet.stream.index_entries, packet.pos - _AVI_HEADER_BYTES
+    number = bisect.bisect_left(index, chunk, key=lambda entry: entry.pos)
+    if number < len(index) and index[number].pos == chunk:
+        _move(packet, index[number].timestamp - packet.dts)
 
 
 def _stamp(packet: Packet) -> int | None:

@@ -9,8 +9,8 @@ from sentinel.events import Alert, Event
 from sentinel.perception import Perception
 from sentinel.pipeline import Pipeline
 from sentinel.store.footage.notes import Ended, Note
+from sentinel.video.decoding import DecodedFrame
 from sentinel.video.files import IncompleteVideoError, VideoFile
-from sentinel.video.frame import Frame
 from sentinel.video.places import Bookmark, Gap
 from sentinel.workers.footage.census import Census
 from sentinel.workers.footage.marks import Marker
@@ -54,10 +54,10 @@ class _Analysis:
         self._reported_s = self._bookmarked_s = -math.inf
         video.on_gap, video.on_bookmark = self._on_gap, self._on_bookmark
 
-    def step(self, frame: Frame) -> Iterator[Event | Note]:
+    def step(self, frame: DecodedFrame) -> Iterator[Event | Note]:
         self._size = frame.width, frame.height
         yield from self._found(self._pipeline.step(frame), frame.time_s)
-        self._census.reach(frame.time_s)
+        self._census.reach(frame.time_s, is_smeared=frame.picture.is_corrupt)
         if frame.time_s - self._reported_s >= _REPORT_EVERY_S:
             self._reported_s = frame.time_s
             self._census.look(frame, self._pipeline.view())

@@ -32,11 +32,12 @@ def remux(source, target, restamp=lambda number, packet: None, **metadata):
     return target
 
 
-@pytest.mark.parametrize("name", ["clip.mp4", "clip.ts", "clip.mkv", "clip.flv"])
+@pytest.mark.parametrize("name", ["clip.mp4", "clip.ts", "clip.mkv", "clip.flv", "clip.avi"])
 def test_times_stay_true_after_a_hole_and_the_hole_is_a_gap(tmp_path, name):
     times, (gap,), _, _ = survey(punch_hole(write_counter(tmp_path / name, 8)))
     given, shown = zip(*times[-50:], strict=True)
-    assert given == pytest.approx(shown)
+    # AVI does not say in which order its frames are shown.
+    assert given == pytest.approx(shown, abs=0.1 if name == "clip.avi" else 1e-6)
     assert 2 < gap.start_s < 3.1 < 4.4 < gap.end_s < 5.1
     assert not any(gap.start_s < time_s < gap.end_s for time_s, _ in times)
 
@@ -47,6 +48,14 @@ def test_times_stay_true_when_the_start_cannot_be_decoded(tmp_path, start):
     times, (gap,), _, _ = survey(punch_hole(clip, start / clip.stat().st_size, 0.3))
     assert times[-1][0] == pytest.approx(times[-1][1], abs=0.1)
     assert (gap.kind, gap.start_s < 0.1, gap.end_s > 2) == ("damaged", True, True)
+
+
+def test_a_bookmark_after_a_hole_in_an_avi_leads_to_its_own_time(tmp_path):
+    clip = punch_hole(write_counter(tmp_path / "clip.avi", 8, codec="mpeg4"))
+    with VideoFile(clip) as video:
+        frame = next(video.frames_from(survey(clip)[2][-1]))
+    assert frame.time_s == pytest.approx(shown_s(frame))
+    assert frame.time_s > 6
 
 
 def test_a_pause_in_recording_is_a_gap_but_no_error(tmp_path):

@@ -55,6 +55,8 @@ class Coverage:
     too_dark: int = 0
     unreadable: int = 0
     """Too small, too dark, or both."""
+    smeared_s: float = 0.0
+    """For how long the decoder had to make up parts of damaged pictures, which can hide people."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -33,10 +33,11 @@ class Census:
         self._gone = Coverage()
         self._gaps = 0
         self._reached_s = self._gaps_s = self._skipped_s = 0.0
-        self._dark_s = self._looked_s = 0.0
+        self._dark_s = self._looked_s = self._smeared_s = 0.0
         self._is_dark = False
 
-    def reach(self, time_s: float) -> None:
+    def reach(self, time_s: float, *, is_smeared: bool = False) -> None:
+        self._smeared_s += self._frame_period_s * is_smeared
         self._reached_s, self._skipped_s = time_s + self._frame_period_s, self._gaps_s
 
     def skip(self, gap: Gap) -> None:
@@ -72,6 +73,7 @@ class Census:
             gaps=self._gaps,
             gaps_s=round(self._gaps_s, 3),
             dark_s=round(self._dark_so_far_s(), 3),
+            smeared_s=round(self._smeared_s, 3),
         )
 
     def _analysed_s(self) -> float:

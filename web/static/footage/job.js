@@ -8,7 +8,7 @@ import { counted, duration, percent } from "../words.js";
 export const isUnfinished = ({ state }) => state === "queued" || state === "running";
 
 export function size(bytes) {
-  const [unit, name] = [[1e12, "TB"], [1e9, "GB"], [1e6, "MB"]].find(([unit]) => bytes >= unit) ?? [1e3, "kB"];
+  const [unit, name] = [[1e12, "TB"], [1e9, "GB"], [1e6, "MB"], [1e3, "kB"]].find(([unit]) => bytes >= unit) ?? [1, "bytes"];
   return `${(bytes / unit).toLocaleString([], { maximumSignificantDigits: 3 })} ${name}`;
 }
 
@@ -17,7 +17,7 @@ export function stateBadge({ state, coverage, problem }) {
   if (state === "running") return badge(coverage ? "Analysing" : "Starting", "accent", "search");
   if (state === "cancelled") return badge("Cancelled", undefined, "close");
   if (state === "failed") return badge("Failed", "warn", "warning");
-  return coverage?.gaps || problem ? badge("Analysed in part", "warn", "warning") : badge("Analysed", "good", "check");
+  return coverage?.gaps || coverage?.smeared_s >= 1 || problem ? badge("Analysed in part", "warn", "warning") : badge("Analysed", "good", "check");
 }
 
 export function progress({ state, coverage, duration_s }) {
@@ -41,11 +41,12 @@ export const shareOf = (count, people) => `${percent(count / people)} (${count} 
 
 export function caveats({ coverage }) {
   if (!coverage) return "";
-  const { analysed_s, gaps, dark_s, people, unreadable } = coverage;
+  const { analysed_s, gaps, dark_s, smeared_s, people, unreadable } = coverage;
   return [
     `${duration(analysed_s)} analysed`,
     gaps && counted(gaps, "gap"),
     dark_s >= 1 && `dark for ${duration(dark_s)}`,
+    smeared_s >= 1 && `smeared for ${duration(smeared_s)}`,
     !people && "nobody seen",
     unreadable && `${percent(unreadable / people)} of people too small or dark`,
   ].filter(Boolean).join(" · ");
