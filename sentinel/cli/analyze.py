@@ -54,5 +54,7 @@ def analyze(
                         report.add(found)
                         if not isinstance(found, Event):
                             keeper.keep(found)
+    if keeper.notice and not as_json:
+        typer.echo(keeper.notice, err=True)
     if report.failures:
         raise typer.Exit(1)

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from sentinel.errors import SentinelError
-from sentinel.store.footage.journal import Journal
+from sentinel.store.footage.journal import WAITS_FOR, Journal, discard_unclaimed
 from sentinel.store.footage.notes import Ended, Method, Note
 
 
@@ -17,6 +17,20 @@ class Keeper:
         self._method = method
         self._warn = warn
         self._journal: Journal | None = None
+        self._has_kept = False
+        with self._giving_up_on_failure():
+            if folder:
+                discard_unclaimed(folder)
+
+    @property
+    def notice(self) -> str | None:
+        """Nobody is to be surprised by what it left behind."""
+        if not (self._folder and self._has_kept):
+            return None
+        return (
+            f'The results wait {WAITS_FOR.days} days in "{self._folder}" for the Footage page. '
+            "--no-record keeps none."
+        )
 
     @contextmanager
     def keeping(self, video: Path) -> Iterator[None]:
@@ -24,6 +38,7 @@ class Keeper:
             with self._giving_up_on_failure():
                 if self._folder and video.is_file():
                     self._journal = Journal(self._folder, video)
+                    self._has_kept = True
             self.keep(self._method)
             yield
         except SentinelError as error:

@@ -65,6 +65,7 @@ def test_a_folder_without_videos_is_an_error_not_an_all_clear(tmp_path):
     assert status == 1
     assert "has no videos in it" in log
     assert "1 file read" in out
+    assert f'wait 30 days in "{tmp_path / "data"}"' in log
 
 
 def test_it_still_works_with_a_warning_when_the_data_folder_cannot_be_written(tmp_path):
@@ -82,3 +83,8 @@ def test_it_can_leave_no_record_and_never_loads_the_database_libraries(tmp_path)
         assert " openvino" in command.log
         assert not re.search("sqlalchemy|alembic|flask", command.log)
     assert not (tmp_path / "data").exists()
+
+
+def test_pictures_that_damage_has_smeared_do_not_pass_for_an_all_clear(shared):
+    _, out, _ = analyze(shared / "data/containers/raw_test.264")
+    assert re.search(r"Damage smeared 0:00:0[5-9]", out)

@@ -5,6 +5,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import IO
 
+from sqlalchemy.exc import OperationalError
+
 from sentinel.config.footage import Footage
 from sentinel.errors import SentinelError
 from sentinel.store.database import Database
@@ -28,7 +30,6 @@ class Archive:
         self.shelves = Shelves(settings.folders)
         (folder / "footage").mkdir(mode=0o700, exist_ok=True)
         self.uploads = Uploads(folder / "footage" / "uploads", settings)
-        self.uploads.discard_all_but(self.recordings.exists)
         self._stretches = Stretches(folder / "footage" / "stretches", cut)
 
     def upload(
@@ -36,7 +37,12 @@ class Archive:
     ) -> Recording:
         recording_id = str(uuid.uuid4())
         self.uploads.receive(recording_id, stream, size_bytes)
-        return self._add(new_recording(recording_id, name, "upload", None, size_bytes), by, start)
+        recording = new_recording(recording_id, name, "upload", None, size_bytes)
+        try:
+            return self._add(recording, by, start)
+        except OperationalError:
+            self.uploads.discard(recording_id)
+            raise
 
     def pick(self, path: str, by: str, start: datetime | None) -> Recording:
         video = self.shelves.video(names.from_text(path))

@@ -4,7 +4,7 @@ import itertools
 from pathlib import Path
 
 from sentinel.store.footage import names
-from sentinel.store.footage.journal import Heading, finished_journals, read_journal
+from sentinel.store.footage.journal import Heading, discard_journal, finished_journals, read_journal
 from sentinel.store.footage.notes import Ended
 from sentinel.store.footage.recordings import Recordings, new_recording
 
@@ -15,17 +15,22 @@ _CUT_OFF = Ended("failed", "The command ended before it had finished with this f
 
 def take_in_journals(recordings: Recordings, folder: Path) -> None:
     for path in finished_journals(folder):
-        lines = read_journal(path)
-        if not isinstance(heading := next(lines, None), Heading):
-            continue
-        if recordings.exists(path.stem):
-            # A crash came before its journal was deleted.
-            recordings.remove(path.stem)
-        video = names.from_text(heading.path)
-        recording = new_recording(path.stem, video.name, "command", video, 0)
-        recording.state, recording.added_at = "running", heading.started_at
-        recordings.add(recording)
-        notes = (line for line in lines if not isinstance(line, Heading))
-        while some := list(itertools.islice(notes, _NOTES_AT_ONCE)):
-            recordings.note(recording.id, some)
-        recordings.note(recording.id, [_CUT_OFF])
+        _take_in(recordings, path)
+        discard_journal(path)
+
+
+def _take_in(recordings: Recordings, path: Path) -> None:
+    lines = read_journal(path)
+    if not isinstance(heading := next(lines, None), Heading):
+        return
+    if recordings.exists(path.stem):
+        # A crash came before its journal was deleted.
+        recordings.remove(path.stem)
+    video = names.from_text(heading.path)
+    recording = new_recording(path.stem, video.name, "command", video, 0)
+    recording.state, recording.added_at = "running", heading.started_at
+    recordings.add(recording)
+    notes = (line for line in lines if not isinstance(line, Heading))
+    while some := list(itertools.islice(notes, _NOTES_AT_ONCE)):
+        recordings.note(recording.id, some)
+    recordings.note(recording.id, [_CUT_OFF])

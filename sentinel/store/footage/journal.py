@@ -5,11 +5,13 @@ change the tables under an older server.
 """
 
 import json
+import os
+import time
 import uuid
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import asdict, dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import cache
 from pathlib import Path
 from typing import Any, get_args
@@ -21,6 +23,9 @@ from pydantic_core import to_jsonable_python
 from sentinel.store.folder import private_file
 from sentinel.store.footage import names
 from sentinel.store.footage.notes import Note
+
+WAITS_FOR = timedelta(days=30)
+"""Where no server ever runs, journals would otherwise pile up for good."""
 
 _INBOX = Path("footage", "inbox")
 
@@ -57,7 +62,7 @@ class Journal:
 
 
 def finished_journals(folder: Path) -> Iterator[Path]:
-    """Those that nobody writes any more. Each is deleted once the caller has dealt with it."""
+    """Those that nobody writes any more, and that this user may read."""
     for path in (folder / _INBOX).glob("*.jsonl"):
         lock = _lock(path)
         try:
@@ -65,9 +70,21 @@ def finished_journals(folder: Path) -> Iterator[Path]:
         except OSError:
             continue  # Still being written, or another user's.
         lock.release()
-        yield path
-        path.unlink()
-        Path(lock.lock_file).unlink(missing_ok=True)
+        if os.access(path, os.R_OK):
+            yield path
+
+
+def discard_journal(path: Path) -> None:
+    for file in (path, Path(_lock(path).lock_file)):
+        file.unlink(missing_ok=True)
+
+
+def discard_unclaimed(folder: Path) -> None:
+    for path in finished_journals(folder):
+        # A server may take it at this very moment.
+        with suppress(FileNotFoundError):
+            if time.time() - path.stat().st_mtime > WAITS_FOR.total_seconds():
+                discard_journal(path)
 
 
 def read_journal(path: Path) -> Iterator[Heading | Note]:

@@ -2,13 +2,12 @@
 
 import os
 import shutil
-from collections.abc import Callable
 from pathlib import Path
 from typing import IO
 
 from sentinel.config.footage import Footage
 from sentinel.errors import SentinelError
-from sentinel.store.folder import private_file
+from sentinel.store.atomic import replacing
 
 _CHUNK_BYTES = 1 << 20
 # Left to pile up, unwritten data would delay the commit of a live alert.
@@ -24,6 +23,9 @@ class Uploads:
         self._folder = folder
         self._settings = settings
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # Only what a crash left half written. A whole file may belong to another database.
+        for unfinished in folder.glob("*.partial"):
+            unfinished.unlink()
 
     def path_of(self, recording_id: str) -> Path:
         return self._folder / recording_id
@@ -39,22 +41,13 @@ class Uploads:
                 "Put it in a server folder, or raise footage.max_upload_gb."
             )
         try:
-            with private_file(self.path_of(recording_id)).open("wb") as file:
+            with replacing(self.path_of(recording_id)) as unfinished, unfinished.open("wb") as file:
                 self._copy(stream, file, size_bytes)
-        except BaseException as error:
-            self.discard(recording_id)
-            if isinstance(error, OSError):
-                raise SentinelError(f"The upload failed: {error.strerror or error}.") from None
-            raise
+        except OSError as error:
+            raise SentinelError(f"The upload failed: {error.strerror or error}.") from None
 
     def discard(self, recording_id: str) -> None:
         self.path_of(recording_id).unlink(missing_ok=True)
-
-    def discard_all_but(self, is_wanted: Callable[[str], bool]) -> None:
-        """Clears what a crash left half uploaded or half deleted."""
-        for path in self._folder.iterdir():
-            if path.is_file() and not is_wanted(path.name):
-                path.unlink()
 
     def _copy(self, stream: IO[bytes], file: IO[bytes], left_bytes: int) -> None:
         unsynced_bytes = 0
@@ -69,7 +62,7 @@ class Uploads:
                 raise SentinelError("The upload broke off. Send the file again.")
             file.write(chunk)
             left_bytes, unsynced_bytes = left_bytes - len(chunk), unsynced_bytes + len(chunk)
-            if unsynced_bytes >= _SYNC_EVERY_BYTES or not left_bytes:
+            if unsynced_bytes >= _SYNC_EVERY_BYTES:
                 file.flush()
                 os.fsync(file.fileno())
                 unsynced_bytes = 0

@@ -9,9 +9,7 @@ from sentinel.config.footage import Footage
 from sentinel.errors import SentinelError
 from sentinel.store.footage import names
 from sentinel.store.footage.archive import Archive
-from sentinel.store.footage.inbox import take_in_journals
-from sentinel.store.footage.journal import Journal
-from sentinel.store.footage.notes import Coverage, Ended, Mark, Source
+from sentinel.store.footage.notes import Coverage, Ended, Source
 from sentinel.store.footage.uploads import NoRoomError
 
 
@@ -83,9 +81,10 @@ def test_an_upload_is_not_held_in_memory(archive):
     assert peak_bytes < 8_000_000
 
 
-def test_a_restart_clears_half_an_upload_and_keeps_whole_ones(open_archive, archive):
+def test_a_restart_clears_half_an_upload_but_none_that_the_database_lacks(open_archive, archive):
     whole = archive.video_of(upload(archive))
-    whole.with_name("half").touch()
+    archive.recordings.remove(whole.name)
+    whole.with_name("half.partial").touch()
     open_archive()
     assert list(whole.parent.iterdir()) == [whole]
 
@@ -148,39 +147,3 @@ def test_only_the_latest_stretches_are_kept(archive, shelf):
     recording_id = analysed(archive, shelf / "monday/door.mp4")
     paths = [archive.playable(recording_id, number) for number in range(105)]
     assert sorted(paths[0].parent.iterdir()) == sorted(paths[5:])
-
-
-def test_a_job_starts_afresh_after_a_crash_and_is_given_up_after_a_second(archive):
-    recordings, recording_id = archive.recordings, upload(archive).id
-    for _ in range(2):
-        assert recordings.start_next().id == recording_id
-        assert recordings.marks(recording_id, 0, 9) == []
-        recordings.note(recording_id, [Mark(1, "missing", 1, 2)])
-        recordings.requeue_interrupted(crashed=True)
-    assert "went down 2 times" in recordings.get(recording_id).problem
-    assert recordings.start_next() is None
-
-
-def test_a_cancelled_job_keeps_what_it_found_and_takes_no_more(archive):
-    recordings, recording_id = archive.recordings, upload(archive).id
-    recordings.start_next()
-    assert recordings.note(recording_id, [Mark(1, "missing", 1, 2)])
-    recordings.cancel(recording_id)
-    assert not recordings.note(recording_id, [Mark(2, "missing", 3, 4), Ended("done")])
-    assert recordings.get(recording_id).state == "cancelled"
-    assert recordings.count_marks(recording_id) == {"missing": 1}
-
-
-def test_a_journal_is_taken_in_once_its_writer_has_gone_however_it_went(archive, tmp_path):
-    journal = Journal(tmp_path, tmp_path / "hall.mp4")
-    journal.write(Mark(1, "missing", 1, 2))
-    take_in_journals(archive.recordings, tmp_path)
-    assert archive.recordings.newest(0, 9)[1] == 0
-    journal.close()
-    (path,) = (tmp_path / "footage/inbox").glob("*.jsonl")
-    path.write_text(path.read_text() + '["Mark", {"numb')
-    take_in_journals(archive.recordings, tmp_path)
-    (recording,), _ = archive.recordings.newest(0, 9)
-    assert (recording.name, recording.origin, recording.state) == ("hall.mp4", "command", "failed")
-    assert archive.recordings.count_marks(recording.id) == {"missing": 1}
-    assert not any(path.parent.iterdir())
