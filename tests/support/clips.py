@@ -21,12 +21,20 @@ def corner_colours(frame):
 
 
 def write_clip(
-    path, images=None, *, codec="libx264", pixels="yuv420p", options=None, rotation=0, **settings
+    path,
+    images=None,
+    *,
+    codec="libx264",
+    pixels="yuv420p",
+    options=None,
+    rotation=0,
+    rate=25,
+    **settings,
 ):
-    """25 frames a second, with a key frame every fifth. `settings` go to the encoder."""
+    """`rate` frames a second, with a key frame every fifth. `settings` go to the encoder."""
     images = [quadrants()] * 10 if images is None else images
     with path.open("wb") as file, av.open(file, "w", container_options=options) as container:
-        stream = container.add_stream(codec, rate=25)
+        stream = container.add_stream(codec, rate=rate)
         stream.height, stream.width = images[0].shape[:2]
         stream.pix_fmt = pixels
         for name, value in {"gop_size": 5, "thread_count": 1, **settings}.items():
@@ -39,7 +47,7 @@ def write_clip(
                 dst_colorspace="ITU709" if settings.get("colorspace") == 1 else "ITU601",
                 dst_color_range=settings.get("color_range", 2 if "yuvj" in pixels else 1),
             )
-            frame.pts, frame.time_base = number, Fraction(1, 25)
+            frame.pts, frame.time_base = number, Fraction(1, rate)
             container.mux(stream.encode(frame))
         container.mux(stream.encode())
     return path

@@ -78,11 +78,12 @@ def _wait_until_listening(port, process):
 
 
 @contextmanager
-def publishing(clip, url, *, loop=False, start=None):
+def publishing(clip, url, *, loop=False, start=None, rest_s=0):
     """Sends a clip's packets in real time. The stream exists on entry; gives a Future of its end.
 
     A viewer sees nothing before the first key frame after it joins. To lose none of the clip,
     pass a threading.Event as `start`: the first frame repeats, as a still scene, until it is set.
+    It also repeats for `rest_s` after each time round.
     """
     stop = threading.Event()
     with (
@@ -95,7 +96,8 @@ def publishing(clip, url, *, loop=False, start=None):
         sink.start_encoding()
         packets = [packet for packet in source.demux(video) if packet.size]
         period = round(1 / (video.guessed_rate * video.time_base))
-        sending = pool.submit(_send, _timeline(packets, period, loop, start), sink, stream, stop)
+        timeline = _timeline(packets, period, loop, start, round(rest_s * video.guessed_rate))
+        sending = pool.submit(_send, timeline, sink, stream, stop)
         try:
             yield sending
         finally:
@@ -103,7 +105,7 @@ def publishing(clip, url, *, loop=False, start=None):
         sending.result()
 
 
-def _timeline(packets, period, loop, start):
+def _timeline(packets, period, loop, start, resting_frames):
     """Each packet to send, with what to add to its timestamps."""
     shift = -packets[0].dts
     while start is not None and not start.is_set():
@@ -112,6 +114,9 @@ def _timeline(packets, period, loop, start):
     for _ in itertools.count() if loop else range(1):
         yield from ((packet, shift) for packet in packets)
         shift += packets[-1].dts - packets[0].dts + period
+        for _ in range(resting_frames):
+            yield packets[0], shift
+            shift += period
 
 
 def _send(timeline, sink, stream, stop):
