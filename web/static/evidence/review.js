@@ -65,11 +65,23 @@ function row(signal) {
     element(
       "button",
       { type: "button", onclick: open },
-      signal.state === "dropped" ? icon("warning") : element("img", { src: snapshotOf(signal), alt: "", loading: "lazy" }),
+      signal.state === "dropped" ? icon("warning") : thumbnail(signal),
       element("strong", { class: "truncate" }, signal.camera_name),
       element("span", { class: "muted small" }, `${foldsText(signal)} · `, element("time")),
     ),
   );
+}
+
+/** Each is a whole snapshot, and a browser's own lazy loading fetches several screens ahead. */
+function thumbnail(signal) {
+  const picture = element("img", { alt: "" });
+  const observer = new IntersectionObserver((entries) => {
+    if (!entries.some((entry) => entry.isIntersecting)) return;
+    picture.src = snapshotOf(signal);
+    observer.disconnect();
+  });
+  observer.observe(picture);
+  return picture;
 }
 
 function choose(signal) {
