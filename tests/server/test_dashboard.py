@@ -161,6 +161,16 @@ def test_a_viewer_on_a_phone_sees_an_alert_but_no_controls(browser, service):
         assert_accessible(page)
 
 
+def test_on_a_phone_the_alerting_camera_is_in_view_however_long_the_queue(browser, service):
+    for track in range(12):
+        service.site.alerts.record(sighting(track=track))
+    page = signed_in_page(browser, service, "operator", viewport=PHONE)
+    with page.context:
+        expect(page.locator(".alert")).to_have_count(12)
+        expect(page.get_by_role("button", name="Acknowledge").first).to_be_in_viewport()
+        expect(page.locator("#front .tile")).to_be_in_viewport(ratio=0.5)
+
+
 def test_an_outcome_is_corrected_on_the_alerts_own_page(page, site):
     alert = site.alerts.record(sighting())
     card_of(page, alert).get_by_role("link", name="Evidence").click()

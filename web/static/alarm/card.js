@@ -148,6 +148,7 @@ function build(alert, notes, alone) {
     element("p", { class: "repeats muted small" }),
   );
   const picture = element("img", { src: snapshotAddress(alert), loading: "lazy", alt: "The person who signalled, marked with a frame" });
+  picture.addEventListener("error", () => picture.remove());
   return element(
     alone ? "div" : "li",
     { class: "alert", tabindex: -1, "data-alert-id": id, "data-camera": camera.id, "aria-label": !alone && name },

@@ -4,7 +4,7 @@ import { get, may } from "../api.js";
 import { arrange, badge, byId, element, icon, reuse, setText, showText } from "../dom.js";
 import { counted } from "../words.js";
 import { offerAdding } from "./adding.js";
-import { cameraPath, keepFresh, labelPauseButton, pausing, standingText, stateBadge, unheard } from "./standing.js";
+import { cameraPath, keepFresh, labelPauseButton, pausing, standingText, stateBadge, stateName, unheard } from "./standing.js";
 
 const PERIOD_MS = 1500;
 
@@ -20,7 +20,7 @@ async function refresh() {
   byId("cameras").hidden = !cameras.length;
   byId("no-cameras").hidden = cameras.length > 0;
   const states = Object.entries(Object.groupBy(cameras, (camera) => camera.state));
-  setText(byId("tally"), states.map(([state, group]) => `${group.length} ${state}`).join(" · ") || "None yet");
+  setText(byId("tally"), states.map(([state, group]) => `${group.length} ${stateName(state)}`).join(" · ") || "None yet");
 }
 
 /** Gives a function that brings the row up to date and returns it. */

@@ -16,7 +16,9 @@ const LOOKS = {
 
 export const cameraPath = (id) => `cameras/${encodeURIComponent(id)}`;
 
-export const stateBadge = ({ state }) => badge(state === "behind" ? "Skipping frames" : capitalised(state), ...(LOOKS[state] ?? ["warn", "warning"]));
+export const stateName = (state) => (state === "behind" ? "lagging" : state);
+
+export const stateBadge = ({ state }) => badge(capitalised(stateName(state)), ...(LOOKS[state] ?? ["warn", "warning"]));
 
 /** What to show in place of a state that can no longer be trusted. */
 export const unheard = (camera, error) => ({ ...camera, state: "unknown", detail: explain(error), pause: null });

@@ -30,14 +30,15 @@ export function showCameras({ cameras: known, loss }, alerts, frontId, onEnlarge
   if (focused !== document.activeElement && focused.closest(".tile")) focused.focus({ preventScroll: true });
   byId("no-cameras").hidden = known?.length !== 0;
   if (loss) summarise("unknown", "No connection");
-  else if (known) summariseCameras(cameras);
+  else if (cameras.length) summariseCameras(cameras);
+  else if (known) summarise("unknown", "");
   if (wall.children.length !== fitted) fitTiles();
 }
 
 function summariseCameras(cameras) {
   const count = (state) => cameras.filter((camera) => camera.state === state).length;
   const resting = ["paused", "disarmed"].filter(count).map((state) => `${count(state)} ${state}`);
-  const allWell = cameras.length > 0 && count("live") + count("paused") + count("disarmed") === cameras.length;
+  const allWell = count("live") + count("paused") + count("disarmed") === cameras.length;
   const live = `${cameras.filter(isWatched).length} of ${counted(cameras.length, "camera")} live`;
   summarise(allWell ? "live" : "offline", [live, ...resting].join(" · "));
 }
