@@ -5,7 +5,7 @@ from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError, generate_csrf
 from sqlalchemy.exc import OperationalError
-from werkzeug.exceptions import BadRequest, HTTPException, ServiceUnavailable
+from werkzeug.exceptions import BadRequest, HTTPException, NotFound, ServiceUnavailable
 
 from sentinel.errors import SentinelError
 from sentinel.store.database import cause_of
@@ -15,6 +15,8 @@ blueprint = Blueprint("refusals", __name__)
 
 @blueprint.app_errorhandler(HTTPException)
 def refused(error: HTTPException) -> ResponseReturnValue:
+    if error.description == NotFound.description:
+        error = NotFound("There is nothing at this address. Check the link.")
     status = error.code or 500
     headers = [header for header in error.get_headers() if header[0] != "Content-Type"]
     if request.path.startswith("/api/"):

@@ -66,6 +66,10 @@ def test_a_viewer_on_a_phone_sees_an_old_open_alert_but_no_exports(browser, serv
     page = signed_in_page(browser, service, "viewer", "/history?state=new", viewport=PHONE)
     expect(page.locator("#alerts tr")).to_contain_text(["Lobby"])
     expect(page.get_by_text("Export CSV")).to_have_count(0)
+    expect(page.locator("#alerts tr")).to_be_in_viewport()
+    expect(page.get_by_label("State")).to_be_hidden()
+    page.get_by_role("button", name="More filters (1 in use)").click()
+    expect(page.get_by_label("State")).to_be_visible()
     assert_accessible(page)
     assert page.errors == []
 

@@ -48,8 +48,13 @@ export function onSubmit(form, action) {
   const problem = form.querySelector(".field-error[role=alert]");
   let busy = false;
   const show = (text, fields = {}) => {
+    for (const input of form.querySelectorAll("[name]")) {
+      input.ariaInvalid = input.name in fields ? "true" : null;
+      // The server names an input as the API does, and the page by its label.
+      const label = input.ariaInvalid && input.labels?.[0]?.firstChild.textContent.trim();
+      if (label) text = text.replace(`${input.name}: `, `${label}: `);
+    }
     setText(problem, text);
-    for (const input of form.querySelectorAll("[name]")) input.ariaInvalid = input.name in fields ? "true" : null;
   };
   form.addEventListener("reset", () => show(""));
   form.addEventListener("submit", async (event) => {

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any, get_args
 
 from sentinel.errors import SentinelError
+from sentinel.events import SIGNAL_FOR_HELP
 from sentinel.store.evidence import Clip, Evidence
 from sentinel.store.history.search import History
 from sentinel.store.history.selection import Selection, utc_day
@@ -87,7 +88,7 @@ def _takes(example: Example) -> list[bytes]:
     clip = example.clip
     if not clip or not clip.video:
         raise SentinelError("It has no clip.")
-    framing = ONE_FOLD if example.alert.gesture == "signal_for_help" else ANY_GESTURE
+    framing = ONE_FOLD if example.alert.gesture == SIGNAL_FOR_HELP else ANY_GESTURE
     moments = sorted(Moment(fold.time_s, fold.hand) for fold in clip.folds)
     try:
         takes = list(cut_takes(clip.video, moments, framing))

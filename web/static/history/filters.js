@@ -1,6 +1,6 @@
 // The filters. The page's address is their only home, so any view can be bookmarked or sent.
 
-import { byId, element } from "../dom.js";
+import { byId, element, setText } from "../dom.js";
 import { gestureName } from "../words.js";
 
 const CHOICES = ["camera", "gesture", "state", "outcome", "priority", "owner", "mode"];
@@ -17,6 +17,10 @@ const STARTS = new Map([
 ]);
 
 export const form = byId("filters");
+
+// On a phone, the filters after this button are folded away.
+const more = byId("more-filters");
+more.addEventListener("click", () => (more.ariaExpanded = String(more.ariaExpanded !== "true")));
 
 export const inAddress = (name) => new URLSearchParams(location.search).get(name) ?? "";
 
@@ -52,6 +56,8 @@ export function showFilters() {
     if (![...select.options].some((each) => each.value === value)) select.append(option(value, value));
     select.value = value;
   }
+  const inUse = [...form.querySelectorAll("#more-filters ~ .field select")].filter((select) => select.value).length;
+  setText(more, inUse ? `More filters (${inUse} in use)` : "More filters");
 }
 
 export function offer({ cameras, gestures, owners }) {
