@@ -13,7 +13,8 @@ from sentinel.store.footage.archive import Archive
 from sentinel.store.footage.inbox import take_in_journals
 from sentinel.store.footage.notes import Ended, Note
 from sentinel.store.tables.recordings import Recording
-from sentinel.workers.footage.child import Child, running_child
+from sentinel.workers.child import Child
+from sentinel.workers.footage.child import running_child
 
 log = logging.getLogger(__name__)
 

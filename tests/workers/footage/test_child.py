@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from sentinel.errors import SentinelError
+from sentinel.workers import child as tasks
 from sentinel.workers.footage import child
 from tests.support.command import is_running
 from tests.support.waiting import until
@@ -33,8 +34,8 @@ def _usual_priority(monkeypatch):
 
 
 def test_a_child_has_the_lowest_priority_before_it_starts_work(monkeypatch):
-    started, spawn = [], child.spawn
-    monkeypatch.setattr(child, "spawn", lambda *given: started.append(spawn(*given)) or started[0])
+    started, spawn = [], tasks.spawn
+    monkeypatch.setattr(tasks, "spawn", lambda *given: started.append(spawn(*given)) or started[0])
     with child.running_child(f"{HERE}:linger"):
         pid = started[0].pid
         assert os.getpriority(os.PRIO_PROCESS, pid) == 19
