@@ -65,8 +65,9 @@ def filmed(scene: Scene, path: Path) -> Path:
 def is_on_signaller(scene: Scene, gesture: Gesture) -> bool:
     """The box fits the signaller, or the signalling hand, better than anyone or any hand else."""
     signal = scene.signals[0]
+    picture = Box(0, 0, scene.width, scene.height)
     fits = [
-        (gesture.box.iou(box), person.actor)
+        (gesture.box.iou(box.intersection(picture)), person.actor)
         for person in scene.truth(gesture.time_s)
         for box in (person.box, *map(Box.around, person.hands.values()))
     ]

@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from sentinel.config.recognition import Recognition
-from sentinel.events import SIGNAL_FOR_HELP, Gesture
+from sentinel.events import Gesture
 from sentinel.geometry import Box
-from sentinel.gestures.counting import is_counting
 from sentinel.gestures.recogniser import Recogniser
 from sentinel.gestures.spotter import Spotter
 from sentinel.hands.credit import Credit
@@ -35,11 +34,8 @@ class GestureReader:
         self, hand: Hand, hands: Sequence[Hand], tracks: Sequence[Track], now_s: float
     ) -> Iterator[Gesture]:
         other = other_hand(hand, hands)
-        poses, other_poses = list(hand.poses), other.poses if other else ()
         for spotter in self._spotters[hand]:
-            for made in spotter.read(poses, other_poses, now_s):
-                if made.name == SIGNAL_FOR_HELP and is_counting(poses, other_poses, made.time_s):
-                    continue
+            for made in spotter.read(list(hand.poses), other.poses if other else (), now_s):
                 track, box = self._credit.settle(hand, other), box_of(hand, tracks)
                 yield Gesture(
                     made.name, track, made.time_s, box, made.confidence, hand.number, hand.last.box

@@ -8,7 +8,7 @@ from sentinel.tracking.track import Track
 
 _MISSES = 2
 """Someone missed by no more searches than this is still there, and keeps their count."""
-_PAIR_LENGTHS = 4.0
+_PAIR_LENGTHS, _PAIR_S = 4.0, 0.4
 
 
 class Credit:
@@ -45,11 +45,15 @@ class Credit:
             hand.track = self.counts_as(hand.owner.track)
         elif hand.track is None:
             hand.track = (other and _is_pair(hand, other) and other.track) or next(self._ids)
-        hand.gestured_at, hand.has_returned = hand.last.centre, False
+        hand.gestured, hand.has_returned = hand.last, False
         return hand.track
 
 
 def _is_pair(hand: Hand, other: Hand) -> bool:
-    """Side by side, and both closed. Two hidden people would hardly fold in step."""
-    is_near = other.in_sight and hand.last.distance(other.last) < _PAIR_LENGTHS
-    return is_near and other.owner.track is None and not other.last.is_shown
+    """Two hidden people would hardly gesture side by side and at the same moment."""
+    return (
+        other.owner.track is None
+        and other.gestured is not None
+        and abs(hand.last.time_s - other.gestured.time_s) < _PAIR_S
+        and hand.last.distance(other.gestured) < _PAIR_LENGTHS
+    )

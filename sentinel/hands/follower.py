@@ -129,8 +129,8 @@ class HandFollower:
 
         def distance(hand: Hand) -> float:
             places = [hand.last.centre, hand.trail.expected_at(pose.time_s)]
-            if hand.gestured_at is not None:
-                places.append(hand.gestured_at)  # It may be withdrawn between folds.
+            if hand.gestured is not None:
+                places.append(hand.gestured.centre)  # It may be withdrawn between folds.
             return min(math.dist(place, pose.centre) for place in places) / hand.trail.length_px
 
         candidates = [

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from sentinel.events import TrackId
-from sentinel.geometry import Floats
 from sentinel.hands.pose import HandPose
 from sentinel.hands.trail import Trail
 
@@ -33,8 +32,8 @@ class Hand:
         """There has been a sign that `owner` may be wrong."""
         self.track: TrackId | None = None
         """Whom its gestures count for. `Credit` sets it."""
-        self.gestured_at: Floats | None = None
-        """Where its palm was at its last gesture."""
+        self.gestured: HandPose | None = None
+        """Its pose at its last gesture."""
         self.has_returned = False
         """It has been out of sight since its last gesture, so it may be another hand."""
         self.sought_s = trail.last.time_s

@@ -84,12 +84,6 @@ class HandPose:
         breadth = abs(self._upright[KNUCKLES[-1], 0] - self._upright[KNUCKLES[0], 0])
         return bool(np.median(self._reaches) > 0.45 and breadth > 0.17 and abs(self.angle) < 1.7)
 
-    @property
-    def thumb_spread(self) -> float:
-        """How far the thumb's tip is outside the first knuckle, in hand lengths."""
-        thumb, first, last = self._upright[[FINGERTIPS[0], KNUCKLES[0], KNUCKLES[-1]], 0]
-        return float((thumb - first) * np.sign(first - last))
-
     @cached_property
     def _upright(self) -> Floats:
         return upright(self.points, self.length_px)

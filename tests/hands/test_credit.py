@@ -1,6 +1,7 @@
 import itertools
 
 import numpy as np
+import pytest
 
 from sentinel.detection.people import Detection
 from sentinel.geometry import Box
@@ -44,12 +45,12 @@ def test_someone_who_takes_the_place_of_a_lost_hand_does_not_inherit_its_count()
     assert credit.settle(hand) == 2
 
 
-def test_two_ownerless_hands_share_a_count_only_when_they_fold_side_by_side():
-    credit, hands = Credit(itertools.count(10)), [hand_of(None) for _ in range(4)]
-    first, beside, far, open_one = hands
-    for hand, x in zip(hands, (0, 120, 900, -120), strict=True):
-        poses = opening(np.random.default_rng(0), "open", x).points
-        hand.trail.last = HandPose(0, poses[14 if hand is open_one else 0], 1)
-    assert credit.settle(open_one) == 10
-    assert credit.settle(first, open_one) == 11
-    assert [credit.settle(beside, first), credit.settle(far, first)] == [11, 12]
+@pytest.mark.parametrize(
+    ("x", "time_s", "track"), [(120, 0.1, 10), (900, 0.1, 11), (120, 2.0, 11)], ids=str
+)
+def test_two_ownerless_hands_share_a_count_only_if_they_fold_together(x, time_s, track):
+    credit, first, second = Credit(itertools.count(10)), hand_of(None), hand_of(None)
+    points = opening(np.random.default_rng(0), "open").points[0]
+    first.trail.last = HandPose(0, points, 1)
+    second.trail.last = HandPose(time_s, points + np.array([x, 0]), 1)
+    assert [credit.settle(first, second), credit.settle(second, first)] == [10, track]
