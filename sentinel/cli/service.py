@@ -57,7 +57,13 @@ def running(
             enter(closing(Courier(webhook.id, channel, outbox, alerts.changes)))
         enter(closing(Escalator(alerts, config.alarms)))
         evidence = Evidence(database, folder)
-        reviews = Reviews(database, alerts, evidence, config.evidence.possible_per_camera)
+        reviews = Reviews(
+            database,
+            alerts,
+            evidence,
+            config.evidence.possible_per_camera,
+            config.evidence.possible_clips,
+        )
         enter(closing(ClipMaker(evidence)))
         archivist = enter(closing(Archivist(evidence, reviews)))
         recorder = enter(closing(Recorder(alerts, Spool(folder), on_raised, archivist.submit)))
