@@ -8,7 +8,6 @@ from datetime import UTC, datetime
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from sentinel.config.evidence import EvidenceSettings
 from sentinel.store.alerts import Alerts
 from sentinel.store.database import Database
 from sentinel.store.evidence import Evidence
@@ -18,8 +17,6 @@ from sentinel.store.tables.review import ReviewState, StoredPossible
 
 log = logging.getLogger(__name__)
 
-_DEFAULTS = EvidenceSettings()
-
 
 class Reviews:
     def __init__(
@@ -28,7 +25,7 @@ class Reviews:
         alerts: Alerts,
         evidence: Evidence,
         most_per_camera: int,
-        most_clips: int = _DEFAULTS.possible_clips,
+        most_clips: int,
     ) -> None:
         self._database = database
         self._alerts = alerts

@@ -7,8 +7,6 @@ from functools import partial
 
 from sentinel.workers.child import Child, make_nice, running_task
 
-__all__ = ["Child", "running_child"]
-
 _NICEST = 19
 _ENDED = (
     "The process that read this file ended unexpectedly. "
