@@ -58,6 +58,11 @@ class Reviews:
         with self._database.reading() as session:
             return list(session.scalars(query.limit(limit).offset(offset)))
 
+    def count(self, state: ReviewState) -> int:
+        query = select(func.count()).where(StoredPossible.state == state)
+        with self._database.reading() as session:
+            return session.execute(query).scalar_one()
+
     def counts(self) -> dict[ReviewState, int]:
         query = select(StoredPossible.state, func.count()).group_by(StoredPossible.state)
         with self._database.reading() as session:

@@ -133,6 +133,7 @@ def test_an_operator_dismisses_one_signal_and_raises_the_next(browser, service, 
     older, newer = possible(camera_name="<b>Yard</b>"), possible(folds=1)
     for signal in (older, newer):
         site.reviews.add(signal)
+    expect(page.get_by_role("link", name="Review 2")).to_be_visible()
     page.reload()
     expect(page.get_by_text("The clip is being made")).to_be_visible()
     keep_clip(site.evidence, newer.sighting, video)

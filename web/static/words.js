@@ -4,11 +4,16 @@ export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1
 
 export const gestureName = (gesture) => capitalised(gesture.replaceAll("_", " "));
 
-export function clockTime(when) {
-  const date = new Date(when);
-  const today = date.toDateString() === new Date().toDateString();
-  return date.toLocaleString([], { timeStyle: "medium", dateStyle: today ? undefined : "medium" });
+/** Making a formatter costs far more than using one, so each is made once, when first needed. */
+function timeFormat(options) {
+  let format;
+  return (when) => (format ??= new Intl.DateTimeFormat([], options)).format(new Date(when));
 }
+
+const timeOfDay = timeFormat({ timeStyle: "medium" });
+
+export const clockTime = (when) =>
+  new Date(when).toDateString() === new Date().toDateString() ? timeOfDay(when) : dateTime(when);
 
 export function age(when) {
   const seconds = Math.max((Date.now() - new Date(when)) / 1000, 0);
@@ -19,9 +24,9 @@ export function age(when) {
 
 export const progressText = ([seen, needed]) => `${Math.min(seen, needed)} of ${needed}`;
 
-export const dateTime = (when) => new Date(when).toLocaleString([], { dateStyle: "medium", timeStyle: "medium" });
+export const dateTime = timeFormat({ dateStyle: "medium", timeStyle: "medium" });
 
-export const day = (when) => new Date(when).toLocaleDateString([], { dateStyle: "medium" });
+export const day = timeFormat({ dateStyle: "medium" });
 
 export const timeZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 

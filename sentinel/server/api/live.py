@@ -55,6 +55,8 @@ class StateOut(Output):
     """New, then acknowledged, then a few resolved. Null if unchanged since `revision`."""
     unlisted: int | None
     """How many open alerts did not fit in `alerts`. Null when that is."""
+    to_review: int | None
+    """How many possible signals nobody has reviewed. Null while the database cannot be read."""
     unstored: list[AlertOut]
     """Alerts that the database is refusing. They cannot be handled until it takes them."""
     cameras: list[WallCameraOut]
@@ -94,10 +96,11 @@ class PreviewsOut(Output):
 @blueprint.output(StateOut)
 def state(query: StateQuery) -> StateOut:
     """Follow the alerts and cameras. It answers at once on a change, and else after a second."""
-    site, queue, faults = current_site(), None, []
+    site, queue, to_review, faults = current_site(), None, None, []
     revision = site.alerts.changes.wait(query.revision, _HOLD_S)
     try:
         queue = None if revision == query.revision else site.alerts.queue()
+        to_review = site.reviews.count("open")
     # The alerts that cannot be stored must still get out.
     except SQLAlchemyError as error:
         site.alerts.changes.wait(revision, _HOLD_S)
@@ -108,6 +111,7 @@ def state(query: StateQuery) -> StateOut:
         visitor=AskerOut(name=visitor().name, role=visitor().role),
         alerts=[AlertOut.of(alert) for alert in queue.alerts] if queue else None,
         unlisted=queue.unlisted if queue else None,
+        to_review=to_review,
         unstored=_one_per_signaller(site.recorder.unstored()),
         cameras=[_camera(site.board, *each) for each in site.board.standing()],
         notices=faults + notices(site),

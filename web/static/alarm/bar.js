@@ -1,7 +1,7 @@
 // Shows and sounds alerts and faults on every page.
 
 import { post, user } from "../api.js";
-import { arrange, byId, element, icon, reuse, setText } from "../dom.js";
+import { arrange, byId, element, icon, reuse, setText, showText } from "../dom.js";
 import { attempt } from "../feedback.js";
 import { gestureName } from "../words.js";
 import { isSounding, openAlerts, placeOf, stageName } from "./alerts.js";
@@ -85,6 +85,7 @@ follow((state) => {
   showLoss(state.loss);
   showNotices(state.notices);
   showSilencers();
+  showText(byId("to-review"), state.to_review > 99 ? "99+" : String(state.to_review || ""));
   showInTitle(state.loss ? "NO CONNECTION · " : sounding.length ? `(${sounding.length}) ALERT · ` : "");
 });
 
