@@ -22,7 +22,7 @@ from sentinel.training.data.splits import people_in, split
 from sentinel.training.evaluation.clips import Verdict, judge, summary
 
 PLANS = {
-    "joints": Plan("joints"),
+    "joints": Plan("joints", seed=1),
     "heatmap": Plan("heatmap", epochs=12),
     # These three get about the same CPU time.
     "table2-16": Plan("table2", 16, epochs=8),

@@ -38,7 +38,7 @@ def train(
     everyone: Annotated[
         bool, typer.Option("--everyone", help="Train on every clip, and test on none.")
     ] = False,
-    epochs: Annotated[int, typer.Option(min=1)] = 30,
+    epochs: Annotated[int, typer.Option(min=1)] = 75,
     seed: Annotated[int, typer.Option(min=0)] = 0,
     work: WorkFolder = None,
     config_file: ConfigFile = None,

@@ -33,7 +33,7 @@ class Plan:
     network: NetworkName = "joints"
     frames: int | None = None
     depth: bool = False
-    epochs: int = 30
+    epochs: int = 75
     start: Path | None = None
     seed: int = 0
 
