@@ -9,6 +9,7 @@ from sentinel.geometry import Box
 from sentinel.video.packets import Packet
 
 CameraState = Literal["connecting", "live", "behind", "offline", "paused", "disarmed"]
+CameraFault = Literal["lost", "black", "covered", "frozen", "slow"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,6 +108,12 @@ Finding = Sighting | PossibleSighting | ClipPart
 class CameraStatus:
     state: CameraState
     detail: str = ""
+    fault: CameraFault | None = None
+    """Why a signal could be missed. It is "lost" from the first moment of an outage."""
+
+    @classmethod
+    def lost(cls, cause: str) -> "CameraStatus":
+        return cls("offline", cause, "lost")
 
     @property
     def watched(self) -> bool:

@@ -37,14 +37,14 @@ class Feed:
 
     def status(self, now_s: float) -> CameraStatus:
         if self._status.watched and now_s - self._last_arrival_s > _SILENT_AFTER_S:
-            return CameraStatus("offline", "The camera has stopped sending pictures.")
+            return CameraStatus.lost("The camera has stopped sending pictures.")
         return self._status
 
     def run(self) -> None:
         retry_s = _FIRST_RETRY_S
         while not self._stopping.is_set():
             began_s = time.monotonic()
-            self._status = CameraStatus("offline", self._read_until_lost())
+            self._status = CameraStatus.lost(self._read_until_lost())
             self.progress_at_s = time.monotonic()
             if self._last_arrival_s - began_s > _STEADY_AFTER_S:
                 retry_s = _FIRST_RETRY_S

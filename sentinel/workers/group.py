@@ -61,7 +61,7 @@ class Group:
                 try:
                     self._watches[camera.id] = self._begin(camera)
                 except SentinelError as error:
-                    self._refusals[camera.id] = CameraStatus("offline", str(error))
+                    self._refusals[camera.id] = CameraStatus.lost(str(error))
 
     def heartbeat(self, now_s: float) -> Heartbeat:
         watches = self._watches

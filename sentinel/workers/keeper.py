@@ -89,7 +89,7 @@ class Keeper:
             if time.monotonic() - began_s > _STEADY_AFTER_S:
                 delay_s = _FIRST_RESTART_S
             log.error("%s Restarting it in %g s.", reason, delay_s)
-            status = CameraStatus("offline", f"Its worker is restarting. {reason}")
+            status = CameraStatus.lost(f"Its worker is restarting. {reason}")
             for camera_id in self.camera_ids:
                 self._board.set_status(camera_id, status)
             if self._stopping.wait(delay_s):

@@ -61,9 +61,11 @@ class Watch:
             return status
         stalled = now_s - self._analyst.progress_at_s > _BEHIND_SHOWN_S
         if stalled or now_s - self._analyst.failed_at_s < _FAILURE_SHOWN_S:
-            return CameraStatus("offline", "Its pictures are not being analysed. See the log.")
+            return CameraStatus.lost("Its pictures are not being analysed. See the log.")
         if now_s - self._backlog.dropped_at_s < _BEHIND_SHOWN_S:
-            return CameraStatus("behind", "This machine cannot keep up, so it is skipping frames.")
+            return CameraStatus(
+                "behind", "This machine cannot keep up, so it is skipping frames.", "slow"
+            )
         return status
 
     def is_hung(self, now_s: float) -> bool:
