@@ -15,7 +15,10 @@ class Message(Table):
     """One event for one subscriber."""
 
     __tablename__ = "outbox"
-    __table_args__ = (Index("ix_outbox_waiting", "subscriber", "state", "due_at"),)
+    __table_args__ = (
+        Index("ix_outbox_waiting", "subscriber", "state", "due_at"),
+        Index("ix_outbox_log", "created_at", "id"),
+    )
 
     id: Mapped[str] = mapped_column(primary_key=True)
     subscriber: Mapped[str]
@@ -27,3 +30,12 @@ class Message(Table):
     due_at: Mapped[datetime]
     last_attempt_at: Mapped[datetime | None]
     last_failure: Mapped[str | None]
+
+
+class DisabledSubscriber(Table):
+    """One that answered 410 Gone. It is sent nothing until an admin enables it."""
+
+    __tablename__ = "disabled_subscribers"
+
+    subscriber: Mapped[str] = mapped_column(primary_key=True)
+    disabled_at: Mapped[datetime]
