@@ -20,11 +20,16 @@ from sentinel.store.database import open_database
 from sentinel.store.escalation import Escalator
 from sentinel.store.evidence import Evidence
 from sentinel.store.folder import claim_folder, session_key
+from sentinel.store.gauges import Gauges
 from sentinel.store.history.search import History
 from sentinel.store.outbox import Outbox
 from sentinel.store.recorder import Recorder
+from sentinel.store.retention.kinds import kinds
+from sentinel.store.retention.pins import Pins
+from sentinel.store.retention.sweeper import Sweeper
 from sentinel.store.reviews import Reviews
 from sentinel.store.spool import Spool
+from sentinel.store.system.watchdog import Watchdog
 from sentinel.store.tables.alerts import StoredAlert
 from sentinel.store.tokens import Tokens
 from sentinel.store.users import Users
@@ -82,8 +87,24 @@ def running(
             users=Users(database),
             tokens=Tokens(database),
             audit=AuditLog(database),
+            gauges=Gauges(database),
+            pins=Pins(database),
+            watchdog=enter(
+                closing(
+                    Watchdog(
+                        config.alarms,
+                        folder,
+                        database,
+                        outbox,
+                        alerts.changes,
+                        board,
+                        recorder.unstored,
+                    )
+                )
+            ),
             invitations=Invitations(),
         )
+        enter(closing(Sweeper(database, folder, kinds(config.retention, evidence, site.footage))))
         app = create_app(site, config.server, session_key(folder))
         address = enter(listen(app, config.server, folder))
         stack.callback(site.footage.stop_playing)

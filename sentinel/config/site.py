@@ -11,6 +11,7 @@ from sentinel.config.camera import Camera, Identifier, Rules
 from sentinel.config.evidence import EvidenceSettings
 from sentinel.config.footage import Footage
 from sentinel.config.recognition import Recognition, Rule
+from sentinel.config.retention import Retention
 from sentinel.config.server import Server
 
 
@@ -44,6 +45,7 @@ class Config(Section):
     alarms: Alarms = Alarms()
     evidence: EvidenceSettings = EvidenceSettings()
     footage: Footage = Footage()
+    retention: Retention = Retention()
     server: Server = Server()
     database: Database = Database()
     workers: Workers = Workers()

@@ -15,10 +15,13 @@ from sentinel.store.board import Board
 from sentinel.store.cameras import Cameras
 from sentinel.store.evidence import Evidence
 from sentinel.store.footage.archive import Archive
+from sentinel.store.gauges import Gauges
 from sentinel.store.history.search import History
 from sentinel.store.outbox import Outbox
 from sentinel.store.recorder import Recorder
+from sentinel.store.retention.pins import Pins
 from sentinel.store.reviews import Reviews
+from sentinel.store.system.watchdog import Watchdog
 from sentinel.store.tables.users import User
 from sentinel.store.tokens import Tokens
 from sentinel.store.users import Users
@@ -71,6 +74,9 @@ class Site:
     users: Users
     tokens: Tokens
     audit: AuditLog
+    gauges: Gauges
+    pins: Pins
+    watchdog: Watchdog
     invitations: Invitations
 
 
