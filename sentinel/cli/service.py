@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sentinel.config.site import Config
-from sentinel.delivery.courier import Courier
-from sentinel.delivery.webhook import WebhookChannel
+from sentinel.delivery.sensors import Sensors
+from sentinel.delivery.service import delivering
 from sentinel.server.app import create_app
 from sentinel.server.listener import listen
 from sentinel.server.site import Invitations, Site
@@ -22,6 +22,7 @@ from sentinel.store.evidence import Evidence
 from sentinel.store.folder import claim_folder, session_key
 from sentinel.store.gauges import Gauges
 from sentinel.store.history.search import History
+from sentinel.store.links import Links
 from sentinel.store.outbox import Outbox
 from sentinel.store.recorder import Recorder
 from sentinel.store.retention.kinds import kinds
@@ -55,13 +56,11 @@ def running(
         enter = stack.enter_context
         enter(claim_folder(folder))
         database = enter(open_database(config.database.url, folder))
-        outbox = Outbox(database, [webhook.id for webhook in config.webhooks])
-        alerts, board = Alerts(database, outbox, config.server.public_url), Board(config.cameras)
-        for webhook in config.webhooks:
-            channel = enter(closing(WebhookChannel(webhook)))
-            enter(closing(Courier(webhook.id, channel, outbox, alerts.changes)))
+        outbox, key = Outbox(database, config.subscribers), session_key(folder)
+        alerts = Alerts(database, outbox, config.server.public_url, Links(key))
+        board = Board(config.cameras)
         enter(closing(Escalator(alerts, config.alarms)))
-        evidence = Evidence(database, folder)
+        evidence = Evidence(database, folder, alerts.reports.clip_ready)
         reviews = Reviews(
             database,
             alerts,
@@ -104,8 +103,9 @@ def running(
             ),
             invitations=Invitations(),
         )
+        enter(delivering(outbox, Sensors(board, alerts, recorder.unstored)))
         enter(closing(Sweeper(database, folder, kinds(config.retention, evidence, site.footage))))
-        app = create_app(site, config.server, session_key(folder))
+        app = create_app(site, config.server, key)
         address = enter(listen(app, config.server, folder))
         stack.callback(site.footage.stop_playing)
         yield Service(address, site, enter(closing(Supervisor(config, board, recorder.submit))))

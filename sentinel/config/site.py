@@ -1,26 +1,19 @@
 """The whole of config.yaml."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field, SecretStr
+from pydantic import AfterValidator, Field, SecretStr, model_validator
 
 from sentinel.config import checks
 from sentinel.config.alarms import Alarms
 from sentinel.config.base import Section
-from sentinel.config.camera import Camera, Identifier, Rules
+from sentinel.config.camera import Camera, Rules
+from sentinel.config.delivery import Broker, Notification, Subscriber, Webhook
 from sentinel.config.evidence import EvidenceSettings
 from sentinel.config.footage import Footage
 from sentinel.config.recognition import Recognition, Rule
 from sentinel.config.retention import Retention
 from sentinel.config.server import Server
-
-
-class Webhook(Section):
-    id: Identifier
-    """Names the subscriber in the log and the outbox, so that its address can change."""
-    url: Annotated[SecretStr, AfterValidator(checks.secret_web_address)]
-    secret: Annotated[SecretStr, AfterValidator(checks.signing_secret)]
-    """Signs each message. The subscriber holds the same one."""
 
 
 class Database(Section):
@@ -42,6 +35,8 @@ class Config(Section):
     webhooks: Annotated[
         tuple[Webhook, ...], AfterValidator(checks.unique("id", "Give each webhook its own id."))
     ] = ()
+    mqtt: tuple[Broker, ...] = ()
+    notifications: tuple[Notification, ...] = ()
     alarms: Alarms = Alarms()
     evidence: EvidenceSettings = EvidenceSettings()
     footage: Footage = Footage()
@@ -52,3 +47,14 @@ class Config(Section):
 
     def rules_for(self, camera: Camera) -> tuple[Rule, ...]:
         return camera.rules or self.rules
+
+    @property
+    def subscribers(self) -> tuple[Subscriber, ...]:
+        return (*self.webhooks, *self.mqtt, *self.notifications)
+
+    @model_validator(mode="after")
+    def _check_subscribers(self) -> Self:
+        ids = [each.id for each in self.subscribers]
+        if twice := next((each for each in ids if ids.count(each) > 1), None):
+            raise ValueError(f'Two subscribers have the id "{twice}". Give each its own.')
+        return self
