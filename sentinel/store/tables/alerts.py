@@ -87,3 +87,14 @@ class Snapshot(Table):
         ForeignKey("alerts.id", ondelete="CASCADE"), primary_key=True
     )
     jpeg: Mapped[bytes]
+
+
+class Pin(Table):
+    """An operator's word on keeping an alert. Without one, an alert is pinned if it was real."""
+
+    __tablename__ = "alert_pins"
+
+    alert_id: Mapped[str] = mapped_column(
+        ForeignKey("alerts.id", ondelete="CASCADE"), primary_key=True
+    )
+    pinned: Mapped[bool]

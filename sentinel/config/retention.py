@@ -1,0 +1,28 @@
+"""How long, and how much, Sentinel keeps. In every setting, 0 sets no limit."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from sentinel.config.base import Section
+
+Days = Annotated[int, Field(ge=0, le=36_500)]
+Gigabytes = Annotated[float, Field(ge=0, le=1_000_000)]
+
+
+class Retention(Section):
+    alerts_days: Days = 365
+    """From its resolution until an alert goes, with its snapshot and timeline."""
+    alerts_gb: Gigabytes = 5
+    """Once the snapshots take more, the oldest alerts go."""
+    clips_days: Days = 90
+    clips_gb: Gigabytes = 20
+    possible_days: Days = 30
+    """From its review until a possible signal goes."""
+    recordings_days: Days = 90
+    """From its adding until a recording's findings go, and its video if it was uploaded."""
+    uploads_gb: Gigabytes = 100
+    delivered_days: Days = 30
+    abandoned_days: Days = 0
+    """For messages that were given up on. Each keeps its alert from being deleted."""
+    audit_days: Days = 730
