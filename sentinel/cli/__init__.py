@@ -17,6 +17,9 @@ COMMANDS = {
     "train": "sentinel.cli.train:train",
     "evaluate": "sentinel.cli.evaluate:evaluate",
     "users": "sentinel.cli.users:app",
+    "doctor": "sentinel.cli.doctor:doctor",
+    "backup": "sentinel.cli.backup:backup",
+    "restore": "sentinel.cli.backup:restore",
     "models": "sentinel.cli.models:app",
 }
 """Where each command's function, or its group of commands, is found."""
