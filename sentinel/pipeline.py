@@ -64,7 +64,7 @@ class Pipeline:
         return self._decide(frame.time_s)
 
     def finish(self) -> list[Event]:
-        """Decides the gestures that the end of a recording cut short."""
+        """Decides the gestures that the end of the video cut short. More frames may follow."""
         return self._decide(math.inf)
 
     def _search(self, frame: Frame, enhanced: Frame) -> None:
