@@ -24,5 +24,5 @@ class Retention(Section):
     uploads_gb: Gigabytes = 100
     delivered_days: Days = 30
     abandoned_days: Days = 0
-    """For messages that were given up on. Each keeps its alert from being deleted."""
+    """From the last attempt at an undelivered message. Until it goes, its alert stays too."""
     audit_days: Days = 730

@@ -62,8 +62,9 @@ def kinds(settings: Retention, evidence: Evidence, footage: Archive) -> list[Kin
         *_possible_signals(settings, evidence),
         *_clips(settings, evidence),
         _recordings(settings, footage),
-        _messages("delivered", settings.delivered_days),
-        _messages("abandoned", settings.abandoned_days),
+        _messages("delivered", settings.delivered_days, Message.state == "delivered"),
+        # One that waits for a subscriber who has left the settings is never tried again either.
+        _messages("abandoned", settings.abandoned_days, Message.state != "delivered"),
         Kind("audit entries", AuditEntry.id, AuditEntry.at, settings.audit_days, true(), 200),
     ]
 
@@ -166,9 +167,9 @@ def _recordings(settings: Retention, footage: Archive) -> Kind:
     )
 
 
-def _messages(state: str, days: int) -> Kind:
+def _messages(name: str, days: int, is_of_kind: ColumnElement[bool]) -> Kind:
     dated = func.coalesce(Message.last_attempt_at, Message.created_at)
-    return Kind(f"{state} messages", Message.id, dated, days, Message.state == state, at_once=100)
+    return Kind(f"{name} messages", Message.id, dated, days, is_of_kind, at_once=100)
 
 
 def _remove_clips(evidence: Evidence, session: Session, ids: Sequence[str]) -> None:

@@ -20,7 +20,8 @@ class Pins:
 
     def is_pinned(self, alert_id: str) -> bool | None:
         with self._database.reading() as session:
-            return session.scalar(select(IS_PINNED).where(StoredAlert.id == alert_id))
+            pinned = session.scalar(select(IS_PINNED).where(StoredAlert.id == alert_id))
+        return None if pinned is None else bool(pinned)
 
     def set(self, alert_id: str, pinned: bool) -> bool | None:
         with self._database.writing() as session:

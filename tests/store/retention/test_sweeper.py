@@ -118,6 +118,8 @@ def test_age_takes_clips_then_alerts_and_spares_what_is_needed(each_database, tm
     assert store.all(Message.state) == {"pending", "abandoned"}
     assert Gauges(each_database).read().alerts == {"new": 1, "resolved": 4}
     assert store.pins.is_pinned(pinned) is True
+    store.sweep(days=366, abandoned_days=100)
+    assert store.all(Message.id) == set()
 
 
 def test_a_pinned_alert_keeps_every_clip_of_its_signaller(store):

@@ -1,0 +1,1 @@
+"""The checks of `sentinel doctor`. None of them changes the data or sends a message."""

@@ -1,0 +1,54 @@
+"""Checks the models and each camera, in child processes, as the server would use them."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import cast
+
+from sentinel.cli.checkup.verdict import Verdict
+from sentinel.config.camera import Camera
+from sentinel.config.recognition import Recognition, Rule
+from sentinel.config.site import Config
+from sentinel.errors import SentinelError
+from sentinel.workers.child import running_task
+from sentinel.workers.inspector import Inspector
+
+_MODELS_LIMIT_S = 600.0
+"""They may have to be fetched."""
+_CAMERAS_AT_ONCE = 4
+
+
+def check_models(config: Config, cameras: Sequence[Camera]) -> Verdict:
+    rules = [*config.rules, *(rule for camera in cameras for rule in config.rules_for(camera))]
+    failed = "They could not be loaded. Check the recognition settings and the model files."
+    try:
+        with running_task(f"{__name__}:_load", config.recognition, rules, if_ended=failed) as child:
+            verdict = cast(Verdict | None, child.receive(_MODELS_LIMIT_S))
+    except SentinelError as error:
+        return Verdict("problem", "Models", str(error))
+    return verdict or Verdict("problem", "Models", failed)
+
+
+def _load(recognition: Recognition, rules: list[Rule]) -> Iterator[Verdict]:
+    from sentinel.perception import Perception
+
+    perception = Perception.load(recognition)
+    perception.check_rules(rules)
+    if perception.notice:
+        yield Verdict("warning", "Models", perception.notice)
+    else:
+        yield Verdict("ok", "Models", f"{', '.join(each.name for each in perception.files)} load.")
+
+
+def check_cameras(config: Config, cameras: Sequence[Camera]) -> Iterator[Verdict]:
+    def check(camera: Camera) -> Verdict:
+        topic = f"Camera {camera.id}"
+        try:
+            _, width, height = Inspector(config.recognition).picture(camera)
+        except SentinelError as error:
+            return Verdict("problem", topic, str(error))
+        return Verdict("ok", topic, f"It gives a picture of {width}x{height}.")
+
+    if not cameras:
+        yield Verdict("warning", "Cameras", "There are none. Add one in the page or config.yaml.")
+    with ThreadPoolExecutor(_CAMERAS_AT_ONCE) as pool:
+        yield from pool.map(check, cameras)
