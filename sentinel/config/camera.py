@@ -7,6 +7,7 @@ from typing import Annotated
 from pydantic import AfterValidator, Field, SecretStr
 
 from sentinel.config import checks
+from sentinel.config.addresses import with_encoded_login
 from sentinel.config.base import Section
 from sentinel.config.recognition import Rule
 from sentinel.config.schedule import Schedule
@@ -23,6 +24,10 @@ Zones = Annotated[tuple[Zone, ...], Field(max_length=16)]
 _WATCH_SETTINGS = attrgetter("id", "url", "username", "password", "rules", "zones")
 
 
+def _source(typed: SecretStr) -> SecretStr:
+    return checks.camera_source(SecretStr(with_encoded_login(typed.get_secret_value())))
+
+
 class Camera(Section):
     id: Identifier
     """Stored with each alert and sent to subscribers, so it should never change."""
@@ -32,7 +37,7 @@ class Camera(Section):
     """Where to send help."""
     instructions: str = Field(default="", max_length=2000)
     """What to do about an alert here. Staff see it with each one."""
-    url: Annotated[SecretStr, AfterValidator(checks.camera_source)]
+    url: Annotated[SecretStr, AfterValidator(_source)]
     """An RTSP or HTTP address, a device number, or a file to play in a loop."""
     username: str | None = None
     password: SecretStr | None = None

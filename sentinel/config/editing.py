@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from pydantic import SecretStr
 
 from sentinel.config import checks
-from sentinel.config.addresses import Address
+from sentinel.config.addresses import Address, with_encoded_login
 from sentinel.config.camera import Camera
 
 _SOURCE_KEYS = ("url", "username", "password")
@@ -16,7 +16,7 @@ _SOURCE_KEYS = ("url", "username", "password")
 
 def page_source(text: str) -> str:
     """An address or a device number. Only config.yaml may name a file."""
-    source = text.strip()
+    source = with_encoded_login(text.strip())
     if re.fullmatch(r"[0-9]{1,3}", source):
         return source
     address = Address.parse(source)

@@ -32,6 +32,13 @@ class Pause:
     reason: str = ""
 
 
+def _disarmed(status: CameraStatus) -> CameraStatus:
+    """Out of hours the lights may well be off, and there is no hurry."""
+    if status.fault in ("covered", "frozen"):
+        return CameraStatus("disarmed", f"Outside its armed hours. {status.detail}", status.fault)
+    return CameraStatus("disarmed", "Outside its armed hours.")
+
+
 class Board:
     def __init__(self, cameras: Iterable[Camera]) -> None:
         self.cameras: dict[str, Camera] = {}
@@ -93,10 +100,10 @@ class Board:
             status = CameraStatus("paused", f"Paused by {pause.by}.")
         # A fault shows while it is disarmed too, so that it can be mended in time.
         elif status.state != "offline" and not camera.is_armed(now):
-            status = CameraStatus("disarmed", "Outside its armed hours.")
+            status = _disarmed(status)
         if status != self.statuses[camera.id]:
             self.statuses = self.statuses | {camera.id: status}
-            is_fault = status.detail and status.state not in RESTING
+            is_fault = status.fault or (status.detail and status.state not in RESTING)
             level = logging.WARNING if is_fault else logging.INFO
             log.log(level, f'Camera "{camera.id}" is {status.state}. {status.detail}'.strip())
 

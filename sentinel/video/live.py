@@ -11,18 +11,25 @@ from av.container import InputContainer
 from sentinel.config.addresses import redact
 from sentinel.errors import SentinelError
 from sentinel.video.clock import MediaClock
-from sentinel.video.decoding import decode, to_frame, video_stream
+from sentinel.video.decoding import (
+    PIXEL_GUARD,
+    PictureTooLargeError,
+    decode,
+    to_frame,
+    video_stream,
+)
 from sentinel.video.files import VideoFile
 from sentinel.video.frame import Frame
 from sentinel.video.sources import Input, camera_input
 from sentinel.video.tap import Tap
 
-__all__ = ["live_frames", "redact"]
+__all__ = ["SILENCE_S", "LoginRefusedError", "live_frames", "redact"]
 
 OPEN_TIMEOUT_S = 10.0
-READ_TIMEOUT_S = 10.0
+SILENCE_S = 6.0
+"""Raising it suits a camera that is slow to answer, but delays the return from every stall."""
 PICTURE_TIMEOUT_S = 30.0
-"""For data that keeps coming but gives no picture. Key frames can be 20 s apart."""
+"""For data that keeps coming but gives no first picture. Key frames can be 20 s apart."""
 
 _MAX_JUMP_S = 2.0
 _DEVICE_POLL_S = 0.005
@@ -31,14 +38,20 @@ _UNREACHABLE = "is unreachable. Check its address, its power and the network."
 _STALLED = "stalled: it stopped sending video. Check its power and the network."
 _ENDED = "ended the stream. Check whether it restarted or has too many viewers."
 _NO_VIDEO = "sends no video that can be decoded. Check the address, and set it to H.264 or H.265."
+_WRONG_LOGIN = "refused the login. Check its username and password."
+_FORBIDDEN = "refused the login. Check that its user may view video."
 _REFUSALS: dict[type[Exception], str] = {
-    av.HTTPUnauthorizedError: "refused the login. Check its username and password.",
-    av.HTTPForbiddenError: "refused the login. Check that its user may view video.",
+    av.HTTPUnauthorizedError: _WRONG_LOGIN,
+    av.HTTPForbiddenError: _FORBIDDEN,
     av.HTTPNotFoundError: "has no such stream. Check the path in its address.",
     av.HTTPError: "turned the request down. Check the address and its number of viewers.",
     av.InvalidDataError: _NO_VIDEO,
 }
 _NO_DEVICE = "cannot be opened. Check that it is plugged in, not in use, and that you may use it."
+
+
+class LoginRefusedError(SentinelError):
+    """Trying again soon could lock the camera's account."""
 
 
 class _CameraError(Exception):
@@ -62,9 +75,10 @@ def live_frames(
             frames = _frames(container)
             # A server sends a recording as fast as it can.
             yield from _in_real_time(frames) if container.duration else frames
-    except _CameraError as error:
+    except (_CameraError, PictureTooLargeError) as error:
+        kind = LoginRefusedError if str(error) in (_WRONG_LOGIN, _FORBIDDEN) else SentinelError
         # FFmpeg's own errors quote the address, password included.
-        raise SentinelError(f'The camera at "{redact(source)}" {error}') from None
+        raise kind(f'The camera at "{redact(source)}" {error}') from None
 
 
 def _connect(camera: Input) -> InputContainer:
@@ -76,8 +90,10 @@ def _connect(camera: Input) -> InputContainer:
             camera.address,
             "r",
             format=camera.device_format,
-            container_options=camera.options,
-            timeout=(OPEN_TIMEOUT_S, READ_TIMEOUT_S),
+            options=PIXEL_GUARD,
+            container_options=camera.options | {"timeout": str(round(SILENCE_S * 1e6))},
+            # PyAV takes the GIL to check its read timeout, which RTSP does thrice for each packet.
+            timeout=(OPEN_TIMEOUT_S, None if camera.address.startswith("rtsp") else SILENCE_S),
             metadata_errors="replace",
         )
     except (av.FFmpegError, ValueError) as error:
@@ -85,7 +101,9 @@ def _connect(camera: Input) -> InputContainer:
         cause = next(causes, _UNREACHABLE)
     if camera.device_format:
         raise _CameraError(_NO_DEVICE)
-    raise _CameraError(_UNREACHABLE if time.monotonic() - asked_s >= OPEN_TIMEOUT_S else cause)
+    # FFmpeg reports silence as invalid data.
+    is_silent = time.monotonic() - asked_s >= min(OPEN_TIMEOUT_S, SILENCE_S)
+    raise _CameraError(_UNREACHABLE if is_silent and cause == _NO_VIDEO else cause)
 
 
 def _frames(container: InputContainer) -> Iterator[Frame]:
@@ -93,7 +111,8 @@ def _frames(container: InputContainer) -> Iterator[Frame]:
     if stream is None:
         raise _CameraError(_NO_VIDEO)
     stamped, clock, tap = _has_timestamps(container), MediaClock(_MAX_JUMP_S), Tap()
-    arrived_s = waiting_since_s = time.monotonic()
+    arrived_s = time.monotonic()
+    give_up_s = arrived_s + PICTURE_TIMEOUT_S
     for packet in _packets(container):
         pictures = None
         if packet.stream is stream:
@@ -103,8 +122,9 @@ def _frames(container: InputContainer) -> Iterator[Frame]:
             before_s, arrived_s = arrived_s, time.monotonic()
             time_s = clock.advance(picture.time if stamped else None, arrived_s - before_s)
             yield tap.attach(to_frame(picture, stream, time_s))
-            waiting_since_s = time.monotonic()
-        if time.monotonic() - waiting_since_s > PICTURE_TIMEOUT_S:
+            # If its codec has changed, only a new connection can decode it.
+            give_up_s = time.monotonic() + SILENCE_S
+        if time.monotonic() > give_up_s:
             raise _CameraError(_NO_VIDEO)
 
 
@@ -120,6 +140,9 @@ def _packets(container: InputContainer) -> Iterator["av.Packet[av.stream.Stream]
         asked_s = time.monotonic()
         try:
             for packet in container.demux():
+                # A timeout first gives up the unfinished packet, and would then wait again.
+                if time.monotonic() - asked_s >= SILENCE_S:
+                    break
                 yield packet
                 if packet.size:
                     asked_s = time.monotonic()
@@ -130,7 +153,7 @@ def _packets(container: InputContainer) -> Iterator["av.Packet[av.stream.Stream]
         except av.FFmpegError:
             pass
         # Some demuxers report a timeout as the end of the stream, so the clock decides.
-        raise _CameraError(_STALLED if time.monotonic() - asked_s >= READ_TIMEOUT_S else _ENDED)
+        raise _CameraError(_STALLED if time.monotonic() - asked_s >= SILENCE_S else _ENDED)
 
 
 def _looped(path: str) -> Iterator[Frame]:

@@ -11,7 +11,10 @@ from sentinel.config.addresses import redact
 from sentinel.errors import SentinelError
 
 _RTSP = {
-    "rtsp_transport": "tcp",
+    # UDP loses packets, so it is only for a camera that refuses TCP.
+    "rtsp_transport": "tcp+udp",
+    "rtsp_flags": "prefer_tcp",
+    "buffer_size": str(4 * 2**20),
     "allowed_media_types": "video",
     # The session description says all that is needed, so the usual seconds of probing are skipped.
     "probesize": "32",

@@ -13,6 +13,7 @@ from sentinel.pipeline import Pipeline
 from sentinel.store.records import Preview
 from sentinel.workers.backlog import Arrival, Backlog, Shedder
 from sentinel.workers.evidence.reporter import Reporter
+from sentinel.workers.picture_check import PictureCheck
 from sentinel.workers.pictures import preview_jpeg
 from sentinel.workers.surveyor import Surveyor
 from sentinel.workers.uplink import Uplink
@@ -35,17 +36,20 @@ class Analyst:
         make_pipeline: MakePipeline,
         make_reporter: Callable[[], Reporter],
         backlog: Backlog,
+        is_lost: Callable[[], bool],
         uplink: Uplink,
     ) -> None:
         self._camera = camera
         self._make_pipeline = make_pipeline
         self._make_reporter = make_reporter
         self._backlog = backlog
+        self._is_lost = is_lost
         self._uplink = uplink
         self._shedder = Shedder()
         self._surveyor = Surveyor(camera.id, uplink.send)
         self._previewed_at_s = -math.inf
         self._logged_at_s = -math.inf
+        self.picture = PictureCheck()
         self.failed_at_s = -math.inf
         self.progress_at_s = time.monotonic()
         """When it last looked for a frame. It stands still if the pipeline hangs."""
@@ -64,6 +68,7 @@ class Analyst:
 
     def _run_pipeline(self, stopping: threading.Event) -> None:
         pipeline = self._make_pipeline(self._shedder.admits)
+        undecided: Arrival | None = None
         with closing(self._make_reporter()) as reporter:
             while not stopping.is_set():
                 self.progress_at_s = time.monotonic()
@@ -71,9 +76,17 @@ class Analyst:
                     self._shedder.begin_frame(arrival.frame.time_s, self._backlog.fullness())
                     reporter.observe(pipeline.step(arrival.frame), arrival)
                     self._surveyor.observe(arrival.frame, pipeline.view)
+                    self.picture.observe(arrival.frame)
                     self._send_preview(pipeline, arrival, reporter.run)
+                    undecided = arrival
+                elif undecided and self._is_lost():
+                    # A gesture may be waiting for a late decision, which no frame will now bring.
+                    reporter.observe(pipeline.finish(), undecided)
+                    undecided = None
                 else:
                     reporter.idle()
+            if undecided:
+                reporter.observe(pipeline.finish(), undecided)
 
     def _send_preview(self, pipeline: Pipeline, arrival: Arrival, run: str) -> None:
         now_s, frame = time.monotonic(), arrival.frame

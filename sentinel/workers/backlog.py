@@ -2,6 +2,7 @@
 
 import math
 import threading
+import time
 from collections import deque
 from dataclasses import dataclass
 
@@ -10,6 +11,11 @@ from sentinel.video.frame import Frame
 
 CAPACITY = 32
 LONGEST_WAIT_S = 1.0
+
+_STALL_S = 0.5
+_CATCH_UP_RATIO = 3.0
+"""How long a burst may take to analyse, for each second of the stall that made it."""
+_CATCH_UP_FULLNESS = 0.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,12 +26,26 @@ class Arrival:
 
 
 class Backlog:
-    """Drops its oldest frames sooner than make the decoder wait or let the delay grow."""
+    """Drops its oldest frames sooner than let the delay grow."""
 
     def __init__(self) -> None:
         self._arrivals: deque[Arrival] = deque()
         self._filled = threading.Condition()
+        self._patient_until_s = -math.inf
         self.dropped_at_s = -math.inf
+
+    def wait_for_room(self, silence_s: float) -> None:
+        """`silence_s` is how long the next frame took to come.
+
+        What a stall held up comes in a burst. For a while, it waits in the network's buffers,
+        still compressed, so that none of it is dropped and no work is declined.
+        """
+        now_s = time.monotonic()
+        if silence_s > _STALL_S:
+            self._patient_until_s = max(self._patient_until_s, now_s + _CATCH_UP_RATIO * silence_s)
+        timeout_s = min(self._patient_until_s - now_s, LONGEST_WAIT_S)
+        with self._filled:
+            self._filled.wait_for(lambda: self._fullness() < _CATCH_UP_FULLNESS, timeout_s)
 
     def put(self, arrival: Arrival) -> None:
         with self._filled:
@@ -33,11 +53,12 @@ class Backlog:
             while self._fullness() > 1:
                 self._arrivals.popleft()
                 self.dropped_at_s = arrival.at_s
-            self._filled.notify()
+            self._filled.notify_all()
 
     def take(self, timeout_s: float) -> Arrival | None:
         with self._filled:
             self._filled.wait_for(lambda: self._arrivals, timeout_s)
+            self._filled.notify_all()
             return self._arrivals.popleft() if self._arrivals else None
 
     def fullness(self) -> float:

@@ -13,6 +13,7 @@ from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 
 from sentinel.errors import SentinelError
+from sentinel.logs import follow_log_format
 from sentinel.workers.spawning import exit_with_parent, spawn
 
 log = logging.getLogger(__name__)
@@ -69,6 +70,7 @@ def make_nice(pid: int, niceness: int) -> None:
 
 
 def _run(connection: Connection) -> None:
+    follow_log_format()
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     with suppress(EOFError, ConnectionError):
         task, arguments = connection.recv()

@@ -44,6 +44,8 @@ class Group:
         self._begin = begin
         self._cameras: dict[str, Camera] = {}
         self._watches: dict[str, Watch] = {}
+        self._stopped: list[Watch] = []
+        """Until their threads end, since one that has hung never will."""
         self._refusals: dict[str, CameraStatus] = {}
 
     def follow(self, cameras: Sequence[Camera]) -> None:
@@ -54,6 +56,7 @@ class Group:
                 self._refusals.pop(camera.id, None)
                 if watch := self._watches.pop(camera.id, None):
                     watch.stop()
+                    self._stopped.append(watch)
         for camera in cameras:
             if watch := self._watches.get(camera.id):
                 watch.camera = camera
@@ -65,7 +68,9 @@ class Group:
 
     def heartbeat(self, now_s: float) -> Heartbeat:
         watches = self._watches
-        hung = frozenset(key for key, watch in watches.items() if watch.is_hung(now_s))
+        self._stopped = [watch for watch in self._stopped if not watch.has_ended]
+        everyone = (*watches.values(), *self._stopped)
+        hung = frozenset(watch.camera.id for watch in everyone if watch.is_hung(now_s))
         # With no camera making progress, a fresh process costs nothing and cures the most.
         if hung and all(watch.is_hung(now_s + HUNG_AFTER_S / 2) for watch in watches.values()):
             raise SentinelError(f'Camera "{min(hung)}" has hung its decoder or its analysis.')

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
+from contextlib import suppress
 
 from sentinel.config.camera import Camera
 from sentinel.config.site import Config
@@ -41,9 +42,10 @@ class Keeper:
         self._on_finding = on_finding
         self._to_watch = to_watch
         self._suspects: frozenset[str] = frozenset()
+        self._successor: WorkerProcess | None = None
         self._started: Future[None] = Future()
         self._stopping = threading.Event()
-        self._thread = threading.Thread(target=self._keep, name="worker keeper")
+        self._thread = threading.Thread(target=self._run, name="worker keeper")
 
     def start(self, camera_ids: Iterable[str], *, is_awaited: bool) -> None:
         """If it `is_awaited`, a first worker that fails is an error and is not replaced."""
@@ -75,6 +77,13 @@ class Keeper:
         suspects, self._suspects = self._suspects & self.camera_ids, frozenset()
         return suspects
 
+    def _run(self) -> None:
+        try:
+            self._keep()
+        finally:
+            if self._successor:
+                self._successor.end()
+
     def _keep(self) -> None:
         delay_s = _FIRST_RESTART_S
         while True:
@@ -83,6 +92,9 @@ class Keeper:
             if not self._started.done():
                 self._started.set_exception(SentinelError(reason))
                 return
+            if self._successor and self._successor.ready and not self._stopping.is_set():
+                log.warning("Replaced a camera worker, to end a thread that had hung.")
+                continue
             # A service manager signals every process at once, and a worker may go first.
             if self._stopping.wait(TICK_S):
                 return
@@ -99,12 +111,14 @@ class Keeper:
     def _run_worker(self) -> str:
         """Returns why the worker ended."""
         try:
-            worker = WorkerProcess(self._config, self._board, self._on_finding)
+            worker, self._successor = self._successor or self._spawn(), None
         except OSError as error:
             return f"Cannot start a camera worker: {error.strerror}. Free some memory."
         cameras: tuple[Camera, ...] = ()
-        changed_s = time.monotonic()
+        changed_s = worker.heard_at_s = time.monotonic()
         while worker.alive and not self._stopping.wait(TICK_S):
+            if self._successor and (self._successor.ready or not self._successor.alive):
+                break
             if worker.ready and not self._started.done():
                 self._started.set_result(None)
             # The first start has no limit: it may be downloading models over a slow line.
@@ -115,12 +129,24 @@ class Keeper:
             before, cameras = cameras, self._to_watch(self.camera_ids)
             if cameras != before or not worker.ready:
                 changed_s = time.monotonic()
-            self._suspects |= worker.hung
+            if worker.hung and not self._successor:
+                self._prepare_successor(worker.hung)
             worker.order(Orders(cameras, self._board.previews_wanted))
         reason = worker.end()
         if worker.ready and worker.crashed and time.monotonic() - changed_s < _STEADY_AFTER_S:
             self._split(cameras)
         return reason
+
+    def _spawn(self) -> WorkerProcess:
+        return WorkerProcess(self._config, self._board, self._on_finding)
+
+    def _prepare_successor(self, hung: frozenset[str]) -> None:
+        """Only a process can be killed. This one goes on watching while the next loads models."""
+        if hung < self.camera_ids:
+            self._suspects |= hung
+        # It is tried again at the next tick.
+        with suppress(OSError):
+            self._successor = self._spawn()
 
     def _split(self, cameras: tuple[Camera, ...]) -> None:
         """A crash does not say which stream caused it. Halving each time leaves that one alone."""

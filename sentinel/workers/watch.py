@@ -1,4 +1,4 @@
-"""One camera under watch: a thread each to decode it, analyse it and send its clips."""
+"""One camera under watch: threads to decode it, analyse it and send its clips."""
 
 import threading
 import time
@@ -18,7 +18,7 @@ from sentinel.workers.feed import Connect, Feed
 from sentinel.workers.uplink import Uplink
 
 HUNG_AFTER_S = 60.0
-"""Well past every network timeout, since a hang restarts the whole group of cameras."""
+"""Well past every network timeout, since a hang has the whole group of cameras reconnect."""
 
 _DEFAULTS = Config()
 _FAILURE_SHOWN_S = 5.0
@@ -45,7 +45,9 @@ class Watch:
         make_reporter = partial(
             Reporter, lambda: self.camera, rules, settings, self._clipper, uplink.send
         )
-        self._analyst = Analyst(camera, make_pipeline, make_reporter, self._backlog, uplink)
+        self._analyst = Analyst(
+            camera, make_pipeline, make_reporter, self._backlog, self._is_lost, uplink
+        )
         self._threads = (
             threading.Thread(target=self._feed.run, name=f"decode {camera.id}"),
             threading.Thread(target=self._analyse, name=f"analyse {camera.id}"),
@@ -62,6 +64,8 @@ class Watch:
         stalled = now_s - self._analyst.progress_at_s > _BEHIND_SHOWN_S
         if stalled or now_s - self._analyst.failed_at_s < _FAILURE_SHOWN_S:
             return CameraStatus.lost("Its pictures are not being analysed. See the log.")
+        if blinded := self._analyst.picture.status:
+            return blinded
         if now_s - self._backlog.dropped_at_s < _BEHIND_SHOWN_S:
             return CameraStatus(
                 "behind", "This machine cannot keep up, so it is skipping frames.", "slow"
@@ -71,12 +75,19 @@ class Watch:
     def is_hung(self, now_s: float) -> bool:
         return now_s - min(self._feed.progress_at_s, self._analyst.progress_at_s) > HUNG_AFTER_S
 
+    @property
+    def has_ended(self) -> bool:
+        return not self._feed.is_reading and not any(each.is_alive() for each in self._threads)
+
     def stop(self) -> None:
         self._stopping.set()
 
     def join(self, deadline_s: float) -> None:
         for thread in self._threads:
             thread.join(max(deadline_s - time.monotonic(), 0))
+
+    def _is_lost(self) -> bool:
+        return not self._feed.status(time.monotonic()).watched
 
     def _analyse(self) -> None:
         self._analyst.run(self._stopping)

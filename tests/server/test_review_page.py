@@ -58,6 +58,9 @@ class OneFold:
         self._has_folded = True
         return [Gesture("signal_for_help", 1, frame.time_s, Box(20, 20, 40, 40), 0.95)]
 
+    def finish(self):
+        return []
+
     def view(self):
         return []
 

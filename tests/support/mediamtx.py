@@ -4,6 +4,8 @@ with rtsp_server(missing) as server, publishing(clip, f"{server.url}/lobby", loo
     ...
 """
 
+import base64
+import hashlib
 import itertools
 import json
 import shutil
@@ -13,7 +15,7 @@ import tempfile
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -35,7 +37,7 @@ def free_port():
 
 
 @contextmanager
-def rtsp_server(missing, *, port=None, login=None):
+def rtsp_server(missing, *, port=None, login=None, transport="tcp"):
     """`missing` is the fixture. `login`, a username and password, is asked of viewers only."""
     binary = shutil.which("mediamtx") or shutil.which("mediamtx", path=_TOOLS)
     if binary is None:
@@ -43,7 +45,7 @@ def rtsp_server(missing, *, port=None, login=None):
     port = port or free_port()
     with tempfile.TemporaryDirectory() as folder:
         config = Path(folder, "mediamtx.yml")
-        config.write_text(json.dumps(_settings(port, login)))
+        config.write_text(json.dumps(_settings(port, login, transport)))
         with subprocess.Popen([binary, config], cwd=folder) as process:
             try:
                 _wait_until_listening(port, process)
@@ -52,13 +54,35 @@ def rtsp_server(missing, *, port=None, login=None):
                 process.kill()
 
 
-def _settings(port, login):
-    user, password = login or ("any", "")
+def _free_udp_pair():
+    """RTP takes an even port, and RTCP the next."""
+    while True:
+        port = free_port() & ~1
+        with (
+            socket.socket(type=socket.SOCK_DGRAM) as even,
+            socket.socket(type=socket.SOCK_DGRAM) as odd,
+            suppress(OSError),
+        ):
+            even.bind(("127.0.0.1", port))
+            odd.bind(("127.0.0.1", port + 1))
+            return port, port + 1
+
+
+def _hashed(password):
+    """mediamtx allows little punctuation in a plain one."""
+    return "sha256:" + base64.b64encode(hashlib.sha256(password.encode()).digest()).decode()
+
+
+def _settings(port, login, transport):
+    user, password = (login[0], _hashed(login[1])) if login else ("any", "")
+    rtp_port, rtcp_port = _free_udp_pair()
     return {
         **dict.fromkeys(_OTHER_SERVICES, False),
         "logLevel": "warn",
         "rtspAddress": f"127.0.0.1:{port}",
-        "rtspTransports": ["tcp"],
+        "rtspTransports": [transport],
+        "rtpAddress": f"127.0.0.1:{rtp_port}",
+        "rtcpAddress": f"127.0.0.1:{rtcp_port}",
         "authInternalUsers": [
             {"user": "any", "permissions": [{"action": "publish"}]},
             {"user": user, "pass": password, "permissions": [{"action": "read"}]},
@@ -78,7 +102,7 @@ def _wait_until_listening(port, process):
 
 
 @contextmanager
-def publishing(clip, url, *, loop=False, start=None, rest_s=0):
+def publishing(clip, url, *, loop=False, start=None, rest_s=0, transport="tcp"):
     """Sends a clip's packets in real time. The stream exists on entry; gives a Future of its end.
 
     A viewer sees nothing before the first key frame after it joins. To lose none of the clip,
@@ -88,7 +112,7 @@ def publishing(clip, url, *, loop=False, start=None, rest_s=0):
     stop = threading.Event()
     with (
         av.open(str(clip)) as source,
-        av.open(url, "w", format="rtsp", container_options={"rtsp_transport": "tcp"}) as sink,
+        av.open(url, "w", format="rtsp", container_options={"rtsp_transport": transport}) as sink,
         ThreadPoolExecutor(1) as pool,
     ):
         video = source.streams.video[0]

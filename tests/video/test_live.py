@@ -120,7 +120,7 @@ def test_a_camera_that_hangs_up_has_ended(server, clip):
 
 
 def test_a_camera_that_falls_silent_has_stalled(server, clip, monkeypatch):
-    monkeypatch.setattr(live, "READ_TIMEOUT_S", 1.0)
+    monkeypatch.setattr(live, "SILENCE_S", 1.0)
     frames = live_frames(f"{server.url}/frozen")
     with publishing(clip, f"{server.url}/frozen", loop=True):
         next(frames)

@@ -10,8 +10,9 @@ LOBBY, YARD = (Camera(id=name, url=f"{name}.mp4") for name in ("lobby", "yard"))
 
 
 class FakeWatch:
-    def __init__(self):
-        self.stopped = self.hung = False
+    def __init__(self, camera):
+        self.camera = camera
+        self.stopped = self.hung = self.has_ended = False
 
     def stop(self):
         self.stopped = True
@@ -33,7 +34,7 @@ def group(watches):
     def begin(camera):
         if camera.rules:
             raise SentinelError("No model knows it.")
-        watches.append(FakeWatch())
+        watches.append(FakeWatch(camera))
         return watches[-1]
 
     group = Group(begin)
@@ -57,7 +58,7 @@ def test_a_camera_that_cannot_begin_is_offline_until_it_is_mended(group):
     group.follow([LOBBY, Camera(id="yard", url="yard.mp4", rules=[{"gesture": "curtsy"}])])
     statuses = group.heartbeat(0).statuses
     assert statuses["lobby"].watched
-    assert statuses["yard"] == CameraStatus("offline", "No model knows it.")
+    assert statuses["yard"] == CameraStatus.lost("No model knows it.")
     group.follow([LOBBY, YARD])
     assert group.heartbeat(0).statuses["yard"].watched
 
@@ -68,3 +69,11 @@ def test_a_hang_ends_the_worker_only_when_no_camera_is_left_working(group, watch
     watches[0].hung = True
     with pytest.raises(SentinelError, match="has hung"):
         group.heartbeat(0)
+
+
+def test_a_hung_thread_is_still_reported_after_its_camera_is_paused(group, watches):
+    group.follow([LOBBY])
+    watches[1].hung = True
+    assert group.heartbeat(0).hung == {"yard"}
+    watches[1].has_ended = True
+    assert not group.heartbeat(0).hung

@@ -75,28 +75,30 @@ def test_a_group_that_crashes_as_it_begins_is_split(rig):
     rig.until_watched("lobby", "yard")
 
 
-def test_a_hung_camera_moves_out_and_its_neighbour_keeps_its_worker(rig, monkeypatch):
+def test_a_hung_camera_moves_out_and_its_old_worker_is_replaced(rig, monkeypatch):
     workers = []
 
     class FakeWorker:
         alive = ready = True
-        crashed, hung, watching = False, frozenset(), None
+        crashed, hung = False, frozenset()
 
         def __init__(self, *_):
-            self.heard_at_s = time.monotonic()
+            self.heard_at_s, self.watching = time.monotonic(), []
             workers.append(self)
 
         def order(self, orders):
             self.heard_at_s, self.watching = time.monotonic(), [each.id for each in orders.cameras]
 
         def end(self):
+            self.alive, self.watching = False, []
             return "Stopped."
 
     monkeypatch.setattr(keeper, "WorkerProcess", FakeWorker)
     rig.board.arrange([rig.camera("lobby"), rig.camera("yard")], {})
     until(lambda: [worker.watching for worker in workers] == [["lobby", "yard"]])
     workers[0].hung = frozenset({"yard"})
-    until(lambda: [worker.watching for worker in workers] == [["lobby"], ["yard"]])
+    until(lambda: sorted(worker.watching for worker in workers) == [[], ["lobby"], ["yard"]])
+    assert not workers[0].alive
 
 
 def test_a_worker_that_stops_answering_is_killed_and_replaced(rig, monkeypatch, caplog):

@@ -24,6 +24,7 @@ class Rig:
     def __init__(self, connect, react=lambda _: []):
         self.previews_wanted = False
         self.pipelines, self.times_s, self.reports = 0, [], []
+        self.undecided = []
         self._react = react
         self.watch = Watch(Camera(id="lobby", url="0"), connect, self._make_pipeline, self)
 
@@ -34,6 +35,9 @@ class Rig:
     def step(self, frame):
         self.times_s.append(frame.time_s)
         return self._react(frame)
+
+    def finish(self):
+        return self.undecided
 
     def view(self):
         return []
@@ -89,6 +93,25 @@ def test_a_camera_that_is_down_says_why_and_comes_back_by_itself(rig):
     until(lambda: camera.status().watched)
 
 
+def test_a_gesture_that_awaits_its_decision_is_decided_when_the_stream_ends(rig):
+    counts, start = iter([3]), threading.Event()
+    camera = rig(lambda: start.wait() and stream(next(counts, 0)))
+    camera.undecided = [alert_event()]
+    start.set()
+    until(lambda: camera.sent(Sighting))
+    assert len(camera.times_s) == 3
+
+
+def test_a_gesture_that_awaits_its_decision_is_decided_when_the_watch_stops(rig):
+    camera = rig(stream)
+    camera.undecided = [alert_event()]
+    until(lambda: len(camera.times_s) > 5)
+    assert not camera.sent(Sighting)
+    camera.watch.stop()
+    until(lambda: camera.watch.has_ended)
+    assert len(camera.sent(Sighting)) == 1
+
+
 def test_an_unexpected_decoder_error_is_not_quoted(rig):
     def connect():
         raise OSError("rtsp://me:hunter2@camera")
@@ -116,6 +139,7 @@ def test_a_slow_pipeline_skips_ahead_and_delays_no_other_camera(rig):
     released = threading.Event()
     slow, other = rig(stream, lambda _: released.wait() and []), rig(stream)
     until(lambda: slow.status().state == "behind" and len(other.times_s) > 30)
+    assert slow.status().fault == "slow"
     released.set()
     until(lambda: len(slow.times_s) > 1)
     assert slow.times_s[1] - slow.times_s[0] > 0.015
