@@ -39,6 +39,8 @@ DATA = {
     "recording": "#recording:not([hidden]) #source > *",
     "cameras": "#cameras > *",
     "camera": "#camera:not([hidden])",
+    "system": "#no-entries:not([hidden]), #entries tr",
+    "deliveries": "#no-subscribers:not([hidden]), #subscribers li",
     "users": "#users tr",
     "audit": "#entries tr",
     "account": "#password",

@@ -8,18 +8,22 @@ from flask import Flask
 
 from sentinel.config.server import Server
 from sentinel.paths import shipped
-from sentinel.server import access, health, pages, refusals
+from sentinel.server import access, health, pages, refusals, shared
 from sentinel.server.api import (
     alerts,
     audit,
     cameras,
+    deliveries,
     document,
     evidence,
     footage,
     history,
     live,
+    metrics,
+    pins,
     recordings,
     reviews,
+    system,
     tokens,
     users,
 )
@@ -33,16 +37,21 @@ _PARTS = (
     pages,
     refusals,
     health,
+    shared,
     alerts,
     audit,
     cameras,
+    deliveries,
     document,
     evidence,
     footage,
     history,
     live,
+    metrics,
+    pins,
     recordings,
     reviews,
+    system,
     tokens,
     users,
 )

@@ -17,7 +17,15 @@ from sentinel.config.server import Server
 from sentinel.server.requests import apply_body_limit
 from sentinel.server.visitor import needed_role, recognise_visitors, visitor
 
-PUBLIC_ENDPOINTS = {"static", "health.healthz", "access.login", "access.setup", "access.enter"}
+PUBLIC_ENDPOINTS = {
+    "static",
+    "health.healthz",
+    "access.login",
+    "access.setup",
+    "access.enter",
+    "shared.clip",
+    "shared.snapshot",
+}
 """Everything else is closed until it says which role it needs."""
 
 _HEADERS = {
@@ -104,7 +112,8 @@ def _check_csrf() -> None:
 
 
 def _add_headers(response: Response) -> Response:
-    response.headers.update(_HEADERS)
+    for name, value in _HEADERS.items():
+        response.headers.setdefault(name, value)
     if request.endpoint == "static" and response.status_code == 200:
         response.headers["Cache-Control"] = "max-age=31536000, immutable"
     response.headers.setdefault("Cache-Control", "no-store")

@@ -2,23 +2,22 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from sentinel.errors import SentinelError
-from sentinel.store.bodies import alert_body
 from sentinel.store.changes import Changes
 from sentinel.store.database import Database
+from sentinel.store.links import Links
 from sentinel.store.outbox import Outbox
 from sentinel.store.queue import Queue, read_queue
 from sentinel.store.ranking import is_hand_signal, urgency
 from sentinel.store.records import Sighting
+from sentinel.store.reports import Reports
+from sentinel.store.signallers import LONGEST_PAUSE, Signallers
 from sentinel.store.tables.alerts import Outcome, Snapshot, Step, StepKind, StoredAlert
-
-_LONGEST_PAUSE = timedelta(minutes=1)
-"""A signal after a longer one is news: help has not come, or the track is now someone else's."""
 
 
 class WrongStateError(SentinelError):
@@ -28,10 +27,16 @@ class WrongStateError(SentinelError):
 class Alerts:
     """The methods that change an alert by its id return None if there is no such alert."""
 
-    def __init__(self, database: Database, outbox: Outbox, public_url: str | None = None) -> None:
+    def __init__(
+        self,
+        database: Database,
+        outbox: Outbox,
+        public_url: str | None = None,
+        links: Links | None = None,
+    ) -> None:
         self._database = database
-        self._outbox = outbox
-        self._public_url = public_url
+        self._signallers = Signallers()
+        self.reports = Reports(outbox, public_url, links)
         self.changes = Changes()
         """Announces each commit."""
 
@@ -40,13 +45,23 @@ class Alerts:
 
         `by` is the operator who raised it, where no rule did.
         """
+        alert = self._record(sighting, by)
+        self._signallers.note(sighting)
+        return alert
+
+    def report_unstored(self, sighting: Sighting) -> None:
+        """Tells subscribers without the database, unless the sighting only extends an alert."""
+        if self._signallers.note(sighting):
+            self.reports.unstored(new_alert(sighting), _step("raised", at=sighting.seen_at))
+
+    def _record(self, sighting: Sighting, by: str | None) -> StoredAlert | None:
         with self._changing() as session:
             earlier = _alerts_of_signaller(session, sighting)
             if any(sighting.id in (alert.id, alert.last_sighting_id) for alert in earlier):
                 return None
             for alert in earlier:
                 pause = sighting.started_at - alert.last_seen_at
-                if alert.state != "resolved" and pause <= _LONGEST_PAUSE:
+                if alert.state != "resolved" and pause <= LONGEST_PAUSE:
                     _extend(alert, sighting)
                     return None
             alert = new_alert(sighting)
@@ -106,7 +121,9 @@ class Alerts:
                 self._log(session, alert, step)
             elif alert and note:
                 self._log(session, alert, _step("noted", user, note=note))
-            return alert
+        if alert:
+            self._signallers.forget(alert)
+        return alert
 
     def correct(
         self, alert_id: str, user: str, outcome: Outcome, note: str = ""
@@ -140,10 +157,18 @@ class Alerts:
     def current(self) -> list[StoredAlert]:
         return self.queue().alerts
 
-    def next_to_escalate(self) -> StoredAlert | None:
-        query = select(StoredAlert).filter_by(state="new", trial=False, escalated_at=None)
+    def cameras_with_open_alerts(self) -> set[str]:
+        is_open = StoredAlert.state.in_(("new", "acknowledged"))
+        query = select(StoredAlert.camera_id).where(is_open, ~StoredAlert.trial).distinct()
         with self._database.reading() as session:
-            return session.scalar(query.order_by(StoredAlert.raised_at).limit(1))
+            return set(session.scalars(query))
+
+    def yet_to_escalate(self) -> dict[str, datetime]:
+        """When each was raised, by its id."""
+        query = select(StoredAlert.id, StoredAlert.raised_at)
+        query = query.filter_by(state="new", trial=False, escalated_at=None)
+        with self._database.reading() as session:
+            return dict(session.execute(query).all())
 
     def snapshot(self, alert_id: str) -> bytes | None:
         with self._database.reading() as session:
@@ -165,11 +190,7 @@ class Alerts:
         """Adds the step to the timeline and tells subscribers. Notes stay in the control room."""
         step.alert_id = alert.id
         session.add(step)
-        if step.kind != "noted" and not alert.trial:
-            alert.sequence += 1
-            event_type = f"alert.{step.kind}"
-            body = alert_body(event_type, step.at, alert, self._public_url)
-            self._outbox.add(session, event_type, body)
+        self.reports.step(session, alert, step)
 
 
 def _step(

@@ -1,21 +1,27 @@
 """The JSON that subscribers receive. docs/webhooks.md describes it, and changes with it."""
 
 import json
+from collections.abc import Mapping
 from datetime import UTC, datetime
 
 from sentinel.store.tables.alerts import StoredAlert
 
 SCHEMA_VERSION = 1
+TEST = "subscriber.test"
+HEARTBEAT = "system.heartbeat"
 
 
-def alert_body(event_type: str, at: datetime, alert: StoredAlert, public_url: str | None) -> str:
-    data = {
-        "schema_version": SCHEMA_VERSION,
-        "sequence": alert.sequence,
-        **describe(alert),
-        "url": public_url and f"{public_url.rstrip('/')}/alerts/{alert.id}",
-    }
-    return json.dumps({"type": event_type, "timestamp": timestamp(at), "data": data})
+def event_body(event_type: str, at: datetime, data: Mapping[str, object]) -> str:
+    versioned = {"schema_version": SCHEMA_VERSION, **data}
+    return json.dumps({"type": event_type, "timestamp": timestamp(at), "data": versioned})
+
+
+def alert_body(
+    event_type: str, at: datetime, alert: StoredAlert, public_url: str | None, **more: object
+) -> str:
+    url = public_url and f"{public_url.rstrip('/')}/alerts/{alert.id}"
+    data = {"sequence": alert.sequence, **describe(alert), "url": url, **more}
+    return event_body(event_type, at, data)
 
 
 def describe(alert: StoredAlert) -> dict[str, object]:

@@ -1,8 +1,11 @@
 """Escalates the alerts that nobody acknowledges in time, on a thread of its own."""
 
 import logging
+import math
 import threading
+import time
 from datetime import UTC, datetime, timedelta
+from operator import itemgetter
 
 from sentinel.config.alarms import Alarms
 from sentinel.store.alerts import Alerts
@@ -17,11 +20,12 @@ _FINISH_S = 10.0
 
 
 class Escalator:
-    """All it knows comes from the database, so a restart neither drops nor repeats a deadline."""
+    """Its deadlines come from the database, so a restart neither drops nor repeats a deadline."""
 
     def __init__(self, alerts: Alerts, settings: Alarms) -> None:
         self._alerts = alerts
         self._patience = timedelta(seconds=settings.escalate_after)
+        self._deadlines_s: dict[str, float] = {}
         self._closed = threading.Event()
         self._thread = threading.Thread(target=self._run, name="escalator", daemon=True)
         self._thread.start()
@@ -48,12 +52,18 @@ class Escalator:
 
     def _escalate_next(self) -> float:
         """Returns the seconds until there is more to do."""
-        alert = self._alerts.next_to_escalate()
-        if alert is None:
-            return _LONGEST_SLEEP_S
-        left_s = (alert.raised_at + self._patience - datetime.now(UTC)).total_seconds()
-        if left_s > 0:
-            return min(left_s, _LONGEST_SLEEP_S)
-        if self._alerts.escalate(alert.id):
-            log.warning('Nobody has acknowledged alert %s on "%s".', alert.id, alert.camera_id)
-        return 0.0
+        now, now_s = datetime.now(UTC), time.monotonic()
+        # A deadline can only come closer, so setting the clock back postpones none.
+        self._deadlines_s = {
+            alert_id: min(
+                self._deadlines_s.get(alert_id, math.inf),
+                now_s + (min(raised_at, now) + self._patience - now).total_seconds(),
+            )
+            for alert_id, raised_at in self._alerts.yet_to_escalate().items()
+        }
+        for alert_id, deadline_s in sorted(self._deadlines_s.items(), key=itemgetter(1)):
+            if deadline_s > now_s:
+                return min(deadline_s - now_s, _LONGEST_SLEEP_S)
+            if not self._closed.is_set() and self._alerts.escalate(alert_id):
+                log.warning("Nobody has acknowledged alert %s.", alert_id)
+        return _LONGEST_SLEEP_S

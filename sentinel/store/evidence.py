@@ -3,12 +3,13 @@
 import logging
 import shutil
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from pydantic import TypeAdapter
-from sqlalchemy import and_, delete, or_, select
+from sqlalchemy import ColumnElement, and_, delete, or_, select
 from sqlalchemy.orm import Session
 
 from sentinel.store.database import Database
@@ -48,27 +49,22 @@ class Clip:
 
 
 class Evidence:
-    def __init__(self, database: Database, data_folder: Path) -> None:
+    def __init__(
+        self,
+        database: Database,
+        data_folder: Path,
+        on_ready: Callable[[Session, str], None] = lambda *_: None,
+    ) -> None:
+        """`on_ready` is given a clip's id, within the transaction that makes it ready."""
         self._database = database
+        self._on_ready = on_ready
         self.folder = data_folder.absolute() / "evidence"
         self.folder.mkdir(mode=0o700, exist_ok=True)
         self.reels = Reels(self.folder / "reels")
 
     def clips_of(self, alert: StoredAlert) -> list[Clip]:
         """Those that hold one of its sightings, oldest first. There is always at least one."""
-        overlaps = and_(
-            StoredClip.run == alert.run,
-            StoredClip.track == alert.track,
-            StoredClip.gesture == alert.gesture,
-            or_(
-                StoredClip.id == alert.id,
-                and_(
-                    StoredClip.first_seen_at <= alert.last_seen_at,
-                    StoredClip.last_seen_at >= alert.raised_at,
-                ),
-            ),
-        )
-        query = select(StoredClip).where(overlaps).order_by(StoredClip.first_seen_at)
+        query = select(StoredClip).where(clip_shows(alert)).order_by(StoredClip.first_seen_at)
         with self._database.reading() as session:
             clips = [self._clip(stored) for stored in session.scalars(query)]
         return clips or [self._awaited(alert.id, alert.raised_at)]
@@ -143,6 +139,7 @@ class Evidence:
                 stored.state, stored.problem = "ready", outcome.lacks
                 stored.started_at, stored.duration_s = outcome.started_at, outcome.duration_s
                 stored.folds = _FOLDS.dump_python(outcome.folds, mode="json")
+                self._on_ready(session, clip_id)
             else:
                 log.error('A clip from "%s" failed. %s', stored.camera_id, outcome)
                 stored.state, stored.problem = "failed", outcome
@@ -165,6 +162,23 @@ class Evidence:
         if self.reels.holds(clip_id) or datetime.now(UTC) - since < EXPECTED_WITHIN:
             return Clip(clip_id, "pending")
         return Clip(clip_id, "failed", NEVER_CAME)
+
+
+def clip_shows(alert: StoredAlert | type[StoredAlert]) -> ColumnElement[bool]:
+    """Whether a clip holds one of an alert's sightings. Given the table, it joins the two."""
+    return and_(
+        StoredClip.camera_id == alert.camera_id,
+        StoredClip.run == alert.run,
+        StoredClip.track == alert.track,
+        StoredClip.gesture == alert.gesture,
+        or_(
+            StoredClip.id == alert.id,
+            and_(
+                StoredClip.first_seen_at <= alert.last_seen_at,
+                StoredClip.last_seen_at >= alert.raised_at,
+            ),
+        ),
+    )
 
 
 def _note(session: Session, subject: ClipSubject) -> StoredClip | None:

@@ -1,78 +1,158 @@
-"""Messages waiting for subscribers. Each is written in the transaction that it reports."""
+"""Messages for subscribers. Each is written in the transaction that it reports."""
 
 import uuid
 from collections.abc import Iterable
-from datetime import UTC, datetime, timedelta
+from dataclasses import asdict, fields
+from datetime import UTC, datetime
 
-from sqlalchemy import ColumnElement, and_, func, or_, select
+from sqlalchemy import delete, event, select, tuple_
 from sqlalchemy.orm import Session
 
+from sentinel.config.delivery import Subscriber
+from sentinel.errors import SentinelError
+from sentinel.store.bodies import TEST, event_body
+from sentinel.store.changes import Changes
 from sentinel.store.database import Database
-from sentinel.store.tables.outbox import Message
+from sentinel.store.lane import Lane, Letter, Standing
+from sentinel.store.tables.outbox import DisabledSubscriber, Message, MessageState
 
 
 class Outbox:
-    def __init__(self, database: Database, subscribers: Iterable[str]) -> None:
+    """Couriers send from `lanes`, which `load` and `save` keep in step with the database.
+
+    Events with the same `key` are one event: they have the same message id, and go out once.
+    """
+
+    def __init__(self, database: Database, subscribers: Iterable[Subscriber | str]) -> None:
+        """A subscriber given by its id alone takes every event."""
         self._database = database
-        self._subscribers = tuple(subscribers)
+        self.changes = Changes()
+        """Announces that there is something to load or save."""
+        wanting = [Subscriber(id=each) if isinstance(each, str) else each for each in subscribers]
+        self.lanes = {each.id: Lane(each, self.changes) for each in wanting}
+        with database.reading() as session:
+            disabled = set(session.scalars(select(DisabledSubscriber.subscriber)))
+        self._saved_as_disabled = disabled & self.lanes.keys()
+        for name in self._saved_as_disabled:
+            self.lanes[name].set_disabled(True)
 
-    def add(self, session: Session, event_type: str, body: str) -> None:
-        now = datetime.now(UTC)
-        session.add_all(
-            Message(
-                id=f"msg_{uuid.uuid4().hex}",
-                subscriber=subscriber,
-                type=event_type,
-                body=body,
-                state="pending",
-                attempts=0,
-                created_at=now,
-                due_at=now,
-            )
-            for subscriber in self._subscribers
-        )
+    def add(
+        self,
+        session: Session,
+        event_type: str,
+        body: str,
+        camera_ids: Iterable[str] = (),
+        key: str | None = None,
+    ) -> None:
+        for letter in self._letters(event_type, body, tuple(camera_ids), key):
+            if session.get(Message, letter.id) is None:
+                session.add(Message(**asdict(letter)))
+        event.listen(session, "after_commit", lambda _: self.changes.announce())
 
-    def next_due(self, subscriber: str, now: datetime) -> Message | None:
-        """News goes ahead of retries, so that a backlog never holds up a fresh alert."""
-        clock_went_back = func.coalesce(Message.last_attempt_at, Message.created_at) > now
-        query = (
-            select(Message)
-            .where(_waiting_for(subscriber), or_(Message.due_at <= now, clock_went_back))
-            .order_by(Message.attempts > 0, Message.due_at)
-            .limit(1)
-        )
+    def add_unstored(
+        self, event_type: str, body: str, camera_ids: Iterable[str] = (), key: str | None = None
+    ) -> None:
+        """Sends without waiting for the database, which catches up when it can."""
+        for letter in self._letters(event_type, body, tuple(camera_ids), key):
+            self.lanes[letter.subscriber].offer(letter, saved=False)
+
+    def send_test(self, subscriber: str) -> Letter:
+        body = event_body(TEST, datetime.now(UTC), {"test": True})
+        letter = new_letter(subscriber, TEST, body)
+        self._open_lane(subscriber).offer(letter, saved=False)
+        return letter
+
+    def replay(self, message_id: str) -> Letter | None:
+        """Sends it afresh, with the same id and body. None if there is no such message."""
         with self._database.reading() as session:
-            return session.scalar(query)
+            if (message := session.get(Message, message_id)) is None:
+                return None
+            letter = _letter(message)
+        self._open_lane(letter.subscriber).restart(letter)
+        return letter
 
-    def next_due_at(self, subscriber: str) -> datetime | None:
-        with self._database.reading() as session:
-            return session.scalar(select(func.min(Message.due_at)).where(_waiting_for(subscriber)))
-
-    def note_attempt(self, message_id: str, failure: str | None, retry_in_s: float | None) -> None:
-        """A failure without a time to retry abandons the message."""
-        now = datetime.now(UTC)
-        with self._database.writing() as session:
-            message = session.get_one(Message, message_id)
-            message.attempts += 1
-            message.last_attempt_at = now
-            message.last_failure = failure
-            if failure is None:
-                message.state = "delivered"
-            elif retry_in_s is None:
-                message.state = "abandoned"
-            else:
-                message.due_at = now + timedelta(seconds=retry_in_s)
+    def standing(self) -> list[Standing]:
+        return [lane.standing() for lane in self.lanes.values()]
 
     def failing_subscribers(self) -> list[str]:
-        """Those with a message that has failed and is still to be delivered."""
-        query = select(Message.subscriber).where(
-            Message.subscriber.in_(self._subscribers),
-            Message.state == "pending",
-            Message.attempts > 0,
+        """Those that are disabled, failed their last attempt, or have a retry waiting."""
+        return sorted(each.id for each in self.standing() if each.disabled or each.failure)
+
+    def disabled_subscribers(self) -> list[str]:
+        return sorted(name for name, lane in self.lanes.items() if lane.disabled)
+
+    def latest(
+        self,
+        count: int,
+        before: str | None = None,
+        subscriber: str | None = None,
+        state: MessageState | None = None,
+    ) -> list[Letter]:
+        """Newest first, starting after the message `before`."""
+        query = select(Message).order_by(Message.created_at.desc(), Message.id.desc()).limit(count)
+        if subscriber:
+            query = query.filter_by(subscriber=subscriber)
+        if state:
+            query = query.filter_by(state=state)
+        with self._database.reading() as session:
+            if before:
+                if (last := session.get(Message, before)) is None:
+                    return []
+                place = tuple_(Message.created_at, Message.id)
+                query = query.where(place < (last.created_at, last.id))
+            return [_letter(message) for message in session.scalars(query)]
+
+    def load(self) -> None:
+        """For the one thread that also calls `save`."""
+        query = (
+            select(Message.id, Message.subscriber)
+            .where(Message.subscriber.in_(self.lanes), Message.state == "pending")
+            .order_by(Message.created_at)
         )
         with self._database.reading() as session:
-            return sorted(session.scalars(query.distinct()))
+            for message_id, subscriber in session.execute(query).all():
+                if not (lane := self.lanes[subscriber]).holds(message_id):
+                    lane.offer(_letter(session.get_one(Message, message_id)), saved=True)
+
+    def save(self) -> None:
+        letters = [letter for lane in self.lanes.values() for letter in lane.unsaved()]
+        disabled = set(self.disabled_subscribers())
+        if not letters and disabled == self._saved_as_disabled:
+            return
+        with self._database.writing() as session:
+            for letter in letters:
+                session.merge(Message(**asdict(letter)))
+            for name in disabled - self._saved_as_disabled:
+                session.merge(DisabledSubscriber(subscriber=name, disabled_at=datetime.now(UTC)))
+            for name in self._saved_as_disabled - disabled:
+                session.execute(delete(DisabledSubscriber).filter_by(subscriber=name))
+        self._saved_as_disabled = disabled
+        for letter in letters:
+            self.lanes[letter.subscriber].note_saved(letter)
+
+    def _letters(
+        self, event_type: str, body: str, camera_ids: tuple[str, ...], key: str | None
+    ) -> list[Letter]:
+        return [
+            new_letter(name, event_type, body, key)
+            for name, lane in self.lanes.items()
+            if lane.subscriber.wants(event_type, camera_ids)
+        ]
+
+    def _open_lane(self, subscriber: str) -> Lane:
+        if (lane := self.lanes.get(subscriber)) is None:
+            raise SentinelError(f'The subscriber "{subscriber}" is no longer in the configuration.')
+        if lane.disabled:
+            raise SentinelError(f'The subscriber "{subscriber}" is disabled. Enable it first.')
+        return lane
 
 
-def _waiting_for(subscriber: str) -> ColumnElement[bool]:
-    return and_(Message.subscriber == subscriber, Message.state == "pending")
+def new_letter(subscriber: str, event_type: str, body: str, key: str | None = None) -> Letter:
+    name = f"{subscriber} {event_type} {key}"
+    unique = uuid.uuid5(uuid.NAMESPACE_OID, name) if key else uuid.uuid4()
+    now = datetime.now(UTC)
+    return Letter(f"msg_{unique.hex}", subscriber, event_type, body, now, now)
+
+
+def _letter(message: Message) -> Letter:
+    return Letter(**{each.name: getattr(message, each.name) for each in fields(Letter)})

@@ -24,7 +24,7 @@ class Recorder:
         self._alerts = alerts
         self._on_raised = on_raised
         self._archive = archive
-        self._writer = Writer(self._record, spool)
+        self._writer = Writer(self._record, spool, alerts.report_unstored)
 
     def submit(self, finding: Finding) -> None:
         if isinstance(finding, Sighting):

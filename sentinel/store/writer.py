@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections import deque
 from collections.abc import Callable
 from typing import Generic
@@ -12,23 +13,36 @@ from sentinel.store.spool import Seen, SpoolOf
 log = logging.getLogger(__name__)
 
 _RETRY_S = 0.5
+_PATIENCE_S = 1.5
+"""A write that takes longer counts as refused, since a locked database is slow to say so."""
 _LAST_CHANCE_S = 10.0
 
 
 class Writer(Generic[Seen]):
     """What the database refuses goes to the spool at once, so that not even a crash loses it."""
 
-    def __init__(self, store: Callable[[Seen], None], spool: SpoolOf[Seen]) -> None:
-        """`store` may be given one sighting twice."""
+    def __init__(
+        self,
+        store: Callable[[Seen], None],
+        spool: SpoolOf[Seen],
+        on_refused: Callable[[Seen], None] = lambda _: None,
+    ) -> None:
+        """`store` may be given one sighting twice. `on_refused` gets each once, in order."""
+        self._on_refused: Callable[[Seen], None] = on_refused
         self._store: Callable[[Seen], None] = store
         self._spool: SpoolOf[Seen] = spool
         self._waiting: deque[Seen] = deque(spool.read())
-        self._spooled = {seen.id for seen in self._waiting}
+        self._refused: set[str] = set()
+        self._writing_since_s: float | None = None
         self._changed = threading.Condition()
         self._closed = threading.Event()
         self._failure: str | None = None
-        self._thread = threading.Thread(target=self._run, name=f"{spool.noun} writer", daemon=True)
-        self._thread.start()
+        self._threads = [
+            threading.Thread(target=job, name=f"{spool.noun} writer", daemon=True)
+            for job in (self._run, self._rescue)
+        ]
+        for thread in self._threads:
+            thread.start()
 
     def submit(self, seen: Seen) -> None:
         with self._changed:
@@ -38,7 +52,9 @@ class Writer(Generic[Seen]):
     def unstored(self) -> list[Seen]:
         """The sightings that the database is refusing."""
         with self._changed:
-            return list(self._waiting) if self._failure else []
+            since_s = self._writing_since_s
+            hangs = since_s is not None and time.monotonic() - since_s > _PATIENCE_S
+            return list(self._waiting) if self._failure or hangs else []
 
     def close(self) -> None:
         with self._changed:
@@ -48,10 +64,12 @@ class Writer(Generic[Seen]):
             for seen in self._waiting:
                 log.error("The %s of %s is not stored yet.", self._spool.noun, seen.seen_at)
                 self._spool.keep(seen)
-        self._thread.join(_LAST_CHANCE_S)
+        for thread in self._threads:
+            thread.join(_LAST_CHANCE_S)
 
     def _run(self) -> None:
         while seen := self._next():
+            self._writing_since_s = time.monotonic()
             try:
                 self._store(seen)
             # Whatever went wrong, giving up would abandon someone.
@@ -60,9 +78,9 @@ class Writer(Generic[Seen]):
                 self._closed.wait(_RETRY_S)
                 continue
             with self._changed:
+                self._refused.discard(seen.id)
                 self._spool.discard(seen)
-                self._spooled.discard(seen.id)
-                self._failure = None
+                self._failure = self._writing_since_s = None
                 self._waiting.popleft()
                 self._changed.notify_all()
 
@@ -74,8 +92,24 @@ class Writer(Generic[Seen]):
     def _note_failure(self, cause: str) -> None:
         if cause != self._failure:
             log.error("Cannot store the latest %s: %s. Retrying.", self._spool.noun, cause)
-        self._failure = cause
-        for seen in self.unstored():
-            if seen.id not in self._spooled:
-                self._spooled.add(seen.id)
+        with self._changed:
+            self._failure = cause
+            self._changed.notify_all()
+
+    def _rescue(self) -> None:
+        """Has a thread of its own, since the other may be stuck inside the database's driver."""
+        while self._next():
+            with self._changed:
+                fresh = [seen for seen in self.unstored() if seen.id not in self._refused]
+                self._refused.update(seen.id for seen in fresh)
+                if not fresh:
+                    self._changed.wait(_RETRY_S / 2)
+            for seen in fresh:
+                try:
+                    self._on_refused(seen)
+                except Exception:
+                    log.exception("Cannot pass on the %s that is not stored.", self._spool.noun)
+            for seen in fresh:
                 self._spool.keep(seen)
+                if seen.id not in self._refused:
+                    self._spool.discard(seen)

@@ -30,6 +30,7 @@ from sentinel.store import credentials
 from sentinel.store.database import open_database
 from sentinel.store.footage import names
 from sentinel.store.footage.archive import Archive
+from sentinel.store.outbox import Outbox
 from sentinel.store.records import PossibleSighting
 from tests.support.api import PASSWORD, app_of, bearer
 from tests.support.cameras import FakeInspector
@@ -54,7 +55,11 @@ def cut_off(site, tmp_path, shelf, monkeypatch):
     monkeypatch.setattr(credentials, "_hasher", PasswordHasher.from_parameters(profiles.CHEAPEST))
     with open_database(None, tmp_path) as database:
         footage = Footage(folders=[shelf], keep_free_gb=0)
-        yield replace(site, footage=Archive(database, tmp_path, footage, cut=None))
+        # No courier empties this outbox.
+        outbox = Outbox(database, ["dispatch"])
+        outbox.send_test("dispatch")
+        outbox.save()
+        yield replace(site, footage=Archive(database, tmp_path, footage, cut=None), outbox=outbox)
 
 
 @pytest.fixture
@@ -98,6 +103,8 @@ def things_that_exist(site):
         "camera_id": "gate",
         "recording_id": recording.id,
         "number": 0,
+        "subscriber_id": "dispatch",
+        "message_id": site.outbox.latest(1)[0].id,
         "user_id": user.id,
         "token_id": site.tokens.add("door", "viewer", user.id)[0].id,
     }

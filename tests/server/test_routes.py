@@ -9,7 +9,15 @@ import pytest
 from sentinel.store.roles import ROLES
 from tests.support.api import app_of, bearer, csrf_token, signed_in_client
 
-PUBLIC = {"static", "health.healthz", "access.login", "access.setup", "access.enter"}
+PUBLIC = {
+    "static",
+    "health.healthz",
+    "access.login",
+    "access.setup",
+    "access.enter",
+    "shared.clip",
+    "shared.snapshot",
+}
 
 # The first pattern that matches gives the role. Whatever matches none is for admins.
 LOWEST_ROLES = {
@@ -18,6 +26,7 @@ LOWEST_ROLES = {
     "GET /alerts/_": "viewer",
     "GET /cameras": "viewer",
     "GET /history": "viewer",
+    "GET /system": "viewer",
     "GET /review": "viewer",
     "GET /footage*": "operator",
     "POST /logout": "viewer",
@@ -32,12 +41,15 @@ LOWEST_ROLES = {
     "GET /api/v1/evidence/*": "viewer",
     "* /api/v1/footage/*": "operator",
     "GET /api/v1/history*": "viewer",
+    "GET /api/v1/metrics": "viewer",
     "GET /api/v1/openapi.json": "viewer",
     "GET /api/v1/possible-signals*": "viewer",
     "POST /api/v1/possible-signals/*": "operator",
     "GET /api/v1/previews": "viewer",
     "* /api/v1/recordings*": "operator",
     "GET /api/v1/state": "viewer",
+    "GET /api/v1/system-alerts": "viewer",
+    "POST /api/v1/system-alerts/*": "operator",
 }
 LET_IN = 299
 

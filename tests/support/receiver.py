@@ -18,18 +18,22 @@ class Receiver:
     """Of every request, whether or not its signature holds."""
     bodies: list = field(default_factory=list)
     """Of the requests whose signature holds."""
+    requests: list = field(default_factory=list)
+    """The headers and the raw body of each."""
 
 
 @contextmanager
-def receiving(status=lambda: 204, headers=None):
+def receiving(status=lambda: 204, headers=None, signed=True):
     """`status` is called for each request, and may take its time."""
     receiver = Receiver()
 
     class Request(BaseHTTPRequestHandler):
         def do_POST(self):
             body = self.rfile.read(int(self.headers["content-length"]))
+            receiver.requests.append((dict(self.headers), body))
             receiver.ids.append(self.headers["webhook-id"])
-            receiver.bodies.append(Webhook(SECRET).verify(body, dict(self.headers)))
+            if signed:
+                receiver.bodies.append(Webhook(SECRET).verify(body, dict(self.headers)))
             with suppress(ConnectionError):
                 self.send_response(status())
                 for name, value in (headers or {}).items():

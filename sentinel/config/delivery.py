@@ -1,0 +1,146 @@
+"""The subscribers: webhooks, MQTT brokers, and phones, chats and mailboxes."""
+
+import re
+from fnmatch import fnmatchcase
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from typing import Annotated, ClassVar, Self
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, Field, SecretStr, model_validator
+
+from sentinel.config import checks
+from sentinel.config.base import Section
+from sentinel.config.camera import Identifier
+
+ALERT_EVENTS = (
+    "alert.raised",
+    "alert.escalated",
+    "alert.acknowledged",
+    "alert.taken_over",
+    "alert.resolved",
+    "alert.corrected",
+)
+EVENTS = (
+    *ALERT_EVENTS,
+    "evidence.ready",
+    "camera.lost",
+    "camera.back",
+    "system.raised",
+    "system.acknowledged",
+    "system.cleared",
+)
+
+_NAT64 = ip_network("64:ff9b::/96")
+
+
+def is_link_local(host: str) -> bool:
+    """Cloud machines hand out their credentials on such an address. False for a name."""
+    try:
+        address = ip_address(host)
+    except ValueError:
+        return False
+    if isinstance(address, IPv6Address) and (address.ipv4_mapped or address in _NAT64):
+        address = IPv4Address(address.packed[-4:])
+    return address.is_link_local
+
+
+def _not_link_local(host: str) -> str:
+    if is_link_local(host):
+        raise ValueError("Link-local addresses are refused. Give the receiver's network address.")
+    return host
+
+
+def _webhook_address(address: SecretStr) -> SecretStr:
+    _not_link_local(urlsplit(checks.web_address(address.get_secret_value())).hostname or "")
+    return address
+
+
+def _broker_host(host: str) -> str:
+    if not re.fullmatch(
+        r"([\w-]{1,63}\.)*[\w-]{1,63}\.?|[0-9a-fA-F.]*:[0-9a-fA-F.]*:[\w:.%]*", host
+    ):
+        raise ValueError('Give only a name or an address, such as "broker.example.org".')
+    return _not_link_local(host)
+
+
+def _topic(topic: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9_-]+(/[A-Za-z0-9_-]+)*", topic):
+        raise ValueError('Use letters, digits, "-" and "_", with "/" between levels.')
+    return topic
+
+
+def _known_event(pattern: str) -> str:
+    if not any(fnmatchcase(event, pattern) for event in EVENTS):
+        raise ValueError(f'No event is called "{pattern}". Choose from {", ".join(EVENTS)}.')
+    return pattern
+
+
+Events = Annotated[tuple[Annotated[str, AfterValidator(_known_event)], ...], Field(min_length=1)]
+SigningSecret = Annotated[SecretStr, AfterValidator(checks.signing_secret)]
+Topic = Annotated[str, Field(max_length=200), AfterValidator(_topic)]
+
+
+class Subscriber(Section):
+    kind: ClassVar[str] = "subscriber"
+
+    id: Identifier
+    """Names the subscriber in the log and the outbox, so that its address can change."""
+    events: Events = ("*",)
+    """The types that it is sent. A "*" stands for any text, as in "alert.*"."""
+    cameras: Annotated[tuple[Identifier, ...], Field(min_length=1)] | None = None
+    """Without it, every camera. Events about no camera in particular always pass."""
+    heartbeat: float | None = Field(default=None, ge=1, le=86400)
+    """Seconds between the messages that say that Sentinel is running."""
+
+    def wants(self, event_type: str, camera_ids: tuple[str, ...]) -> bool:
+        if self.cameras and camera_ids and set(self.cameras).isdisjoint(camera_ids):
+            return False
+        return any(fnmatchcase(event_type, pattern) for pattern in self.events)
+
+
+class Webhook(Subscriber):
+    kind = "webhook"
+
+    url: Annotated[SecretStr, AfterValidator(_webhook_address)]
+    secret: SigningSecret
+    """Signs each message. The subscriber holds the same one."""
+    previous_secret: SigningSecret | None = None
+    """Signs each message too, until the subscriber has changed to `secret`."""
+    events: Events = ALERT_EVENTS
+    """A receiver that sends help for every message must never be given other types unasked."""
+
+
+class Broker(Subscriber):
+    kind = "mqtt"
+
+    host: Annotated[str, AfterValidator(_broker_host)]
+    port: int | None = Field(default=None, ge=1, le=65535)
+    """Without one, 1883, or 8883 with `tls`."""
+    username: str | None = None
+    password: SecretStr | None = None
+    tls: bool = False
+    topic: Topic = "sentinel"
+    """Begins every topic. Each Sentinel on one broker needs its own."""
+    discovery: bool = True
+    """Announces each camera's sensors to Home Assistant."""
+    discovery_topic: Topic = "homeassistant"
+
+    @model_validator(mode="after")
+    def _check_login(self) -> Self:
+        if self.password and not self.username:
+            raise ValueError("Give the username that goes with the password.")
+        return self
+
+
+class Notification(Subscriber):
+    kind = "notification"
+
+    url: SecretStr
+    """An Apprise address, such as "ntfys://ntfy.example.org/guards"."""
+    events: Events = (
+        "alert.raised",
+        "alert.escalated",
+        "alert.resolved",
+        "system.raised",
+        "system.cleared",
+    )

@@ -1,0 +1,44 @@
+"""Serves the evidence that a signed link names, to whoever holds the link."""
+
+from flask import Blueprint, Response, abort, send_file
+
+from sentinel.server.site import current_site
+from sentinel.store.links import Grant
+
+blueprint = Blueprint("shared", __name__, url_prefix="/shared/<token>")
+
+_DELETED = "This evidence is no longer kept."
+
+
+@blueprint.get("/clip.mp4")
+def clip(token: str) -> Response:
+    site, grant = current_site(), _grant(token)
+    alert = site.alerts.get(grant.alert_id) or abort(404, _DELETED)
+    videos = {each.id: each.video for each in site.evidence.clips_of(alert)}
+    try:
+        return send_file(videos.get(grant.clip_id) or abort(404, _DELETED), "video/mp4")
+    except FileNotFoundError:
+        abort(404, _DELETED)
+
+
+@blueprint.get("/snapshot.jpg")
+def snapshot(token: str) -> Response:
+    jpeg = current_site().alerts.snapshot(_grant(token).alert_id) or abort(404, _DELETED)
+    return Response(jpeg, mimetype="image/jpeg")
+
+
+@blueprint.after_request
+def _let_subscribers_show_it(response: Response) -> Response:
+    response.headers["Cross-Origin-Resource-Policy"] = "cross-origin"
+    response.cache_control.no_store = True
+    return response
+
+
+def _grant(token: str) -> Grant:
+    links = current_site().alerts.reports.links
+    grant = links.read(token) if links else None
+    if grant is None:
+        abort(404)
+    if grant.has_expired:
+        abort(410, "This link has expired. Sign in to see the alert.")
+    return grant

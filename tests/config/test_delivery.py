@@ -1,0 +1,29 @@
+import pytest
+from pydantic import ValidationError
+
+from sentinel.config.site import Config
+
+BROKER = {"id": "home", "host": "broker.example.org"}
+
+
+@pytest.mark.parametrize(
+    ("changes", "advice"),
+    [
+        ({"events": ["alert.rased"]}, "No event is called"),
+        ({"events": []}, "at least 1"),
+        ({"cameras": []}, "at least 1"),
+        ({"heartbeat": 0}, "greater than"),
+        ({"host": "mqtt://me:hunter2@broker"}, "only a name or an address"),
+        ({"topic": "site/#"}, "between levels"),
+        ({"password": "hunter2"}, "username"),
+    ],
+)
+def test_a_setting_that_would_silence_a_subscriber_is_refused(changes, advice):
+    with pytest.raises(ValidationError, match=advice) as refusal:
+        Config(mqtt=[BROKER | changes])
+    assert "hunter2" not in str(refusal.value)
+
+
+def test_subscribers_of_different_kinds_cannot_share_an_id():
+    with pytest.raises(ValidationError, match="home"):
+        Config(mqtt=[BROKER], notifications=[{"id": "home", "url": "json://localhost"}])

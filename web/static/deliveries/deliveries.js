@@ -1,0 +1,129 @@
+// The subscribers and the delivery log, kept up to date.
+
+import { explain, get, post } from "../api.js";
+import { arrange, badge, byId, element, icon, reuse, setText, showText } from "../dom.js";
+import { attempt, confirmed, toast } from "../feedback.js";
+import { capitalised, clockTime, counted, dateTime, duration, timeZone } from "../words.js";
+
+const REFRESH_MS = 2000;
+const KINDS = { webhook: "Webhook", mqtt: "MQTT", notification: "Notification" };
+
+const filter = byId("filter").elements;
+/** The `before` of each page up to the one shown. */
+let starts = [null];
+let next = null;
+let latestRequest = 0;
+let cards = new Map();
+let rows = new Map();
+
+async function refresh() {
+  const request = ++latestRequest;
+  try {
+    const { subscribers } = await get("subscribers");
+    if (request === latestRequest) showSubscribers(subscribers);
+    const page = await get("deliveries", { subscriber: filter.subscriber.value, state: filter.state.value, before: starts.at(-1) });
+    if (request !== latestRequest) return;
+    showLog(page);
+    byId("log").hidden = subscribers.length + page.deliveries.length === 0 && !filter.state.value;
+    showText(byId("trouble"), "");
+  } catch (error) {
+    showText(byId("trouble"), `This page may be out of date. ${explain(error)}`);
+  }
+}
+
+/** Only what has changed is made anew, so that focus stays put. */
+function fill(parent, views, items, create) {
+  const kept = reuse(views, items, (item) => JSON.stringify(item), create);
+  arrange(parent, [...kept.values()]);
+  return kept;
+}
+
+function showSubscribers(subscribers) {
+  cards = fill(byId("subscribers"), cards, subscribers, card);
+  byId("no-subscribers").hidden = subscribers.length > 0;
+  if (filter.subscriber.length === 1) filter.subscriber.append(...subscribers.map(({ id }) => new Option(id)));
+}
+
+function showLog(page) {
+  next = page.next;
+  rows = fill(byId("messages"), rows, page.deliveries, row);
+  byId("message-table").hidden = rows.size === 0;
+  byId("no-messages").hidden = rows.size > 0;
+  byId("newer").disabled = starts.length === 1;
+  byId("older").disabled = next === null;
+  byId("paging").hidden = starts.length === 1 && next === null;
+}
+
+function card({ id, kind, events, cameras, heartbeat, disabled, failure, waiting }) {
+  const standing = disabled ? badge("Disabled", "alarm", "warning") : failure && badge("Failing", "warn", "warning");
+  const problem = disabled ? "It answered 410 Gone, so it is sent nothing. Fix the receiver, then enable it." : failure && `${capitalised(failure)}.`;
+  const filters = [events.includes("*") ? "Every event" : events.join(", "), cameras?.join(", ") ?? "Every camera", heartbeat && `Heartbeat every ${duration(heartbeat)}`];
+  const action = disabled
+    ? button("Enable", id, "play", () => act(`subscribers/${id}/enable`, `Enabled ${id}. Replay what it missed from the log.`))
+    : button("Send test", id, "deliveries", () => act(`subscribers/${id}/test`, `Testing ${id}. The log shows the result.`));
+  return element(
+    "li",
+    { class: "card" },
+    element("header", { class: "row" }, element("h2", { class: "wrap" }, id), badge(KINDS[kind]), standing),
+    problem && element("p", {}, problem),
+    element("p", { class: "hint wrap" }, filters.filter(Boolean).join(" · ")),
+    element("footer", { class: "row" }, action, waiting > 0 && element("span", { class: "muted" }, `${counted(waiting, "message")} waiting`)),
+  );
+}
+
+function row(message) {
+  const { subscriber, summary, state, attempts, last_failure: failure } = message;
+  const verb = state === "pending" ? "Retry now" : "Replay";
+  const details = [
+    failure && capitalised(failure),
+    attempts > 1 && counted(attempts, "attempt"),
+    state === "pending" && attempts > 0 && `Next at ${clockTime(message.due_at)}`,
+  ];
+  return element(
+    "tr",
+    {},
+    element("td", { class: "muted nowrap" }, dateTime(message.created_at)),
+    element("td", { class: "wrap" }, subscriber),
+    element("td", { class: "wrap" }, summary, element("span", { class: "hint" }, `${message.type} · ${message.id}`)),
+    element("td", {}, stateBadge(message), element("span", { class: "hint" }, details.filter(Boolean).join(" · "))),
+    element("td", { class: "end" }, button(verb, `${summary} to ${subscriber}`, "deliveries", () => replay(message), "quiet")),
+  );
+}
+
+function stateBadge({ state, attempts }) {
+  if (state === "delivered") return badge("Delivered", "good", "check");
+  if (state === "abandoned") return badge("Not delivered", "alarm", "warning");
+  return attempts ? badge("Retrying", "warn", "clock") : badge("Sending", null, "clock");
+}
+
+const button = (verb, subject, iconName, onclick, kind) =>
+  element("button", { class: kind, "aria-label": `${verb}: ${subject}`, onclick }, icon(iconName), verb);
+
+async function replay({ id, subscriber, summary, state }) {
+  const consequence = `${subscriber} gets “${summary}” with its original time, and may act on it as if it were new.`;
+  if (state !== "pending" && !(await confirmed("Send this again?", consequence, "Replay"))) return;
+  await act(`deliveries/${id}/replay`, `Sending it to ${subscriber}.`);
+}
+
+const act = (path, report) =>
+  attempt(async () => {
+    await post(path);
+    toast(report);
+    await refresh();
+  });
+
+function turnTo(pages) {
+  starts = pages;
+  refresh();
+}
+
+async function keepFresh() {
+  if (!document.hidden) await refresh();
+  setTimeout(keepFresh, REFRESH_MS);
+}
+
+byId("filter").addEventListener("change", () => turnTo([null]));
+byId("older").addEventListener("click", () => turnTo([...starts, next]));
+byId("newer").addEventListener("click", () => turnTo(starts.slice(0, -1)));
+setText(byId("zone"), timeZone);
+keepFresh();
