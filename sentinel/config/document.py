@@ -6,7 +6,7 @@ Every scalar stays text until the models convert it, so a password such as 0123 
 import os
 import re
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError
@@ -23,6 +23,13 @@ _INVALID = (
     "This is not valid YAML. Indent with spaces, line up the keys of a section, "
     "and put quotes around values that contain punctuation."
 )
+_SLIPS = {
+    r" *\t\s*[^\s#]": "This line is indented with a tab. Use spaces.",
+    r"[ -]*(\w+:)?[\xa0\u202f\u3000]": (
+        "This line has a no-break space, as text copied from a page may. Type its spaces again."
+    ),
+    r" *```": "This line is a Markdown fence. Remove it.",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +37,16 @@ class Problem:
     line: int
     location: Location
     advice: str
+
+
+def slips_in(text: str) -> list[Problem]:
+    """What typing and pasting leave behind, which a parser blames on something else."""
+    return [
+        Problem(number, (), advice)
+        for number, line in enumerate(text.splitlines(), 1)
+        for pattern, advice in _SLIPS.items()
+        if re.match(pattern, line)
+    ]
 
 
 class Document:
@@ -78,11 +95,36 @@ class Document:
         return None
 
     def _read_mapping(self, node: MappingNode, location: Location) -> dict[str, Any]:
-        values = {}
+        values: dict[str, Any] = {}
+        for mapping in self._with_merged(node, location):
+            self._read_keys(mapping, location, values)
+        return values
+
+    def _with_merged(self, node: MappingNode, location: Location) -> list[MappingNode]:
+        """It and the mappings that "<<" brings in, each once. An earlier one's keys win."""
+        found, waiting = [], [node]
+        while waiting:
+            mapping = waiting.pop(0)
+            if mapping in found:
+                continue
+            found.append(mapping)
+            merged = [
+                each for key, value in mapping.value if _is_merge(key) for each in _entries(value)
+            ]
+            if all(isinstance(each, MappingNode) for each in merged):
+                waiting[:0] = cast(list[MappingNode], merged)
+            else:
+                self.complain(location, 'Follow "<<:" with the *name of a section marked &name.')
+        return found
+
+    def _read_keys(self, node: MappingNode, location: Location, values: dict[str, Any]) -> None:
+        overridden = set(values)
         for key, value in node.value:
             line = key.start_mark.line + 1
             if not isinstance(key, ScalarNode):
                 self.problems.append(Problem(line, location, _INVALID))
+                continue
+            if _is_merge(key) or key.value in overridden:
                 continue
             if run_on := _RUN_ON_KEY.match(key.value):
                 # The rest is its value, which may be a password.
@@ -96,7 +138,6 @@ class Document:
                 continue
             self._lines[inner] = line
             values[key.value] = self._read(value, inner)
-        return values
 
     def _look_up(self, match: re.Match[str], location: Location) -> str:
         escaped, name, default = match.groups()
@@ -107,3 +148,11 @@ class Document:
         elif not os.environ.get(name):
             self.complain(location, f"The environment variable {name} is empty or not set. Set it.")
         return os.environ.get(name, "")
+
+
+def _is_merge(key: Node) -> bool:
+    return str(key.tag) == f"{_STANDARD_TAG}merge"
+
+
+def _entries(node: Node) -> list[Node]:
+    return node.value if isinstance(node, SequenceNode) else [node]

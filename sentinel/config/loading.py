@@ -8,7 +8,7 @@ from pydantic import SecretStr, ValidationError
 
 from sentinel.config.advice import advise
 from sentinel.config.camera import Camera
-from sentinel.config.document import Document, Problem
+from sentinel.config.document import Document, Problem, slips_in
 from sentinel.config.footage import Footage
 from sentinel.config.server import Server
 from sentinel.config.site import Config, Database
@@ -22,10 +22,11 @@ def load_config(path: Path | None) -> Config:
     if path is None and not DEFAULT_PATH.exists():
         return Config()
     path = path or DEFAULT_PATH
-    document = Document(_read_text(path))
+    text = _read_text(path)
+    document = Document(text)
     config = None if document.problems else _validate(document)
     if config is None:
-        problems = sorted(document.problems, key=lambda problem: problem.line)
+        problems = slips_in(text) or sorted(document.problems, key=lambda problem: problem.line)
         raise SentinelError("\n".join(_describe(problem, path) for problem in problems))
     return _with_paths_from(path.absolute().parent, config)
 

@@ -1,9 +1,14 @@
 """The settings that decide what counts as a gesture, and what as an alert."""
 
-from pydantic import Field
+from typing import Self
+
+from pydantic import Field, field_validator, model_validator
 
 from sentinel.config.base import Section
 from sentinel.events import SIGNAL_FOR_HELP, Priority
+
+SAME_MOMENT_S = 0.2
+"""Gestures closer than this count as one, since two models may know the same gesture."""
 
 
 class Rule(Section):
@@ -14,6 +19,22 @@ class Rule(Section):
     window: float = Field(default=10.0, gt=0, le=600)
     """Seconds within which they must do so."""
     priority: Priority = "high"
+
+    @field_validator("priority", mode="before")
+    @classmethod
+    def _in_any_case(cls, given: object) -> object:
+        return given.lower() if isinstance(given, str) else given
+
+    @model_validator(mode="after")
+    def _can_be_met(self) -> Self:
+        least_s = round((self.count - 1) * SAME_MOMENT_S, 3)
+        if self.window < least_s:
+            raise ValueError(
+                f"This rule can never be met: gestures under {SAME_MOMENT_S:g} s apart count as "
+                f"one, so {self.count} take at least {least_s:g} s. "
+                "Lower the count, or allow a second or two for each in the window."
+            )
+        return self
 
 
 class Recognition(Section):

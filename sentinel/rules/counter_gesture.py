@@ -2,13 +2,11 @@
 
 from statistics import fmean
 
-from sentinel.config.recognition import Rule
+from sentinel.config.recognition import SAME_MOMENT_S, Rule
 from sentinel.events import Alert, Gesture, TrackId
 
 _BOTH_HANDS_S = 0.7
 """Two hands that fold within this of each other make one gesture."""
-_SAME_MOMENT_S = 0.2
-"""Two models may know the same gesture."""
 _LATENESS_S = 5.0
 """A gesture found by looking back arrives after later ones."""
 
@@ -58,5 +56,5 @@ class CounterGesture:
 
 
 def _are_one(first: Gesture, second: Gesture) -> bool:
-    within_s = _SAME_MOMENT_S if first.hand == second.hand else _BOTH_HANDS_S
+    within_s = SAME_MOMENT_S if first.hand == second.hand else _BOTH_HANDS_S
     return abs(first.time_s - second.time_s) < within_s

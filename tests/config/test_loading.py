@@ -81,8 +81,11 @@ def test_another_encoding_is_refused_by_line(load):
         ("cameras:\n  - id: a", "line 2, cameras[0].url: This key is required"),
         ("cameras:\n  - {id: a/b, url: 0}", "cameras[0].id: Use up to 64 letters"),
         ("cameras:\n  - {id: a, url: 'ftp://x'}", "cameras[0].url: Give an rtsp://"),
-        ("cameras:\n- id: a\n  url: rtsp://me:p#w@camera", "url: Give a host, with a number as"),
-        ("cameras:\n- id: a\n  url: rtsp://me:/pw@camera", "url: Give a host, with a number as"),
+        (
+            "cameras:\n- id: a\n  url: rtsp://me:pw@camera:port",
+            "url: Give a host, with a number as",
+        ),
+        ("cameras:\n- id: a\n  url: rtsp://me:pw@/main", "url: Give a host, with a number as"),
         ("cameras:\n- id: a\n  url: >\n    rtsp://camera/\n", "no spaces or line breaks"),
         (CAMERA + "    password: &abc", 'password: Put quotes around a value that starts with "&"'),
         (CAMERA + "    password: ${PW:-x}", "password: A variable takes no default"),
@@ -94,10 +97,21 @@ def test_another_encoding_is_refused_by_line(load):
         ("rules:\n- count: true", "rules[0].count: Give a whole number"),
         ("rules:\n- window: 10s", "rules[0].window: Give a number, without a unit"),
         ("rules:\n- window: nan", "rules[0].window: Input should be a finite number"),
+        ("rules:\n- {count: 30, window: 1}", "line 2, rules[0]: This rule can never be met"),
+        (
+            CAMERA + "    rules: [{count: 52}]",
+            "0.2 s apart count as one, so 52 take at least 10.2 s",
+        ),
+        ("server:\n  <<: base", 'line 1, server: Follow "<<:" with the *name'),
+        ("server:\n  <<:\n    port: x", "line 3, server.port: Give a whole number"),
         ("rules:\n- priority: top", "rules[0].priority: Give 'high', 'medium' or 'low'"),
         ("server:\n  port: ${NO_SUCH_PORT}", "line 2, server.port: The environment variable NO_"),
         ("server:\n  public_url: https://a/b", "server.public_url: Give only a scheme"),
-        ("server:\n\tport: 1", "line 2: This is not valid YAML"),
+        ("server:\n\tport: 1", "line 2: This line is indented with a tab"),
+        ("server:\n  port:\xa01", "line 2: This line has a no-break space"),
+        ("server:\r\xa0\xa0port: 1", "line 2: This line has a no-break space"),
+        ("```yaml\nserver:", "line 1: This line is a Markdown fence"),
+        ("server: [\n  port: 1", "line 2: This is not valid YAML"),
         ("server: \0", "line 1: This is not valid YAML"),
         ("server: &loop {host: *loop}", "No setting is nested this deep"),
         ("just words", 'line 1: Give indented "key: value" lines'),
@@ -125,7 +139,7 @@ def test_every_mistake_is_reported_at_once_in_order(load):
         "cameras:\n- {id: a, url: 'rtps://me:hunter2@camera'}",
         "webhooks:\n- {id: a, url: 'http://host:hunter2/', secret: hunter2}",
         "cameras:\n- {id: a, url: 0, password:hunter2}",
-        "cameras:\n- {id: a, url: 'rtsp://me:hunter2#1@camera'}",
+        "cameras:\n- {id: a, url: 'rtsp://me:hunter2#1@camera:port'}",
         "database:\n  url: mysql://me:hunter2@host/db",
         "server:\n  port: ${SECRET}",
     ],
@@ -150,7 +164,7 @@ def test_passwords_arrive_as_meant(load, monkeypatch, written, meant):
 
 
 @pytest.mark.parametrize(
-    "url", ["rtsp://me:p@s[s@camera:554/a b", "rtsp://[::1]:554", "http://camera?user=a@b"]
+    "url", ["rtsp://me:ps[s@camera:554/a b", "rtsp://[::1]:554", "http://camera?user=a@b"]
 )
 def test_unusual_camera_addresses_are_kept(load, url):
     assert load(f"cameras:\n- id: a\n  url: {url}").cameras[0].url.get_secret_value() == url
@@ -172,3 +186,23 @@ def test_relative_paths_start_from_the_file(load, tmp_path):
     assert config.recognition.detector == str(tmp_path / "nets/people.onnx")
     assert config.recognition.models == (str(tmp_path / "beside.onnx"), "shipped.onnx")
     assert config.database.url.get_secret_value() == f"sqlite:///{tmp_path}/alerts.db"
+
+
+def test_merge_keys_share_settings_and_the_nearest_wins(load):
+    *_, yard, gate = load(
+        "cameras:\n"
+        "- &lobby {id: lobby, url: 0, location: North, username: me}\n"
+        "- &desk {id: desk, url: 1, location: South}\n"
+        "- &yard {id: yard, <<: [*desk, *lobby]}\n"
+        "- {<<: *yard, id: gate, username: }\n"
+    ).cameras
+    assert (yard.id, yard.location, yard.username) == ("yard", "South", "me")
+    assert (gate.id, gate.location, gate.username) == ("gate", "South", None)
+
+
+def test_a_section_merged_into_itself_still_loads(load):
+    assert load("server: &self {<<: *self, port: 80}").server.port == 80
+
+
+def test_a_priority_may_have_capitals(load):
+    assert load("rules:\n- priority: Low").rules[0].priority == "low"

@@ -1,12 +1,18 @@
-from itertools import accumulate
+import math
+import pickle
+from contextlib import nullcontext
+from dataclasses import replace
+from itertools import accumulate, chain
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sentinel.config.recognition import Rule
+from sentinel.config.recognition import SAME_MOMENT_S, Rule
 from sentinel.events import Gesture
 from sentinel.geometry import Box
 from sentinel.rules.counter_gesture import CounterGesture
+from sentinel.rules.possible import LATENESS_S
 
 
 def fold(time_s, track=1, name="signal_for_help", hand=1):
@@ -81,3 +87,64 @@ def test_it_is_met_exactly_when_one_person_has_the_count_in_the_window(steps, co
         <= sum(f.track == last.track and 0 <= last.time_s - f.time_s <= window for f in folds)
     ]
     assert [time_s for time_s, _ in alerts(folds, count=count, window=window)] == expected
+
+
+def folds_of(tracks, hands=1):
+    """In order, an eighth of a second to six seconds apart."""
+    steps = st.tuples(st.integers(1, 48), st.integers(1, tracks), st.integers(1, hands))
+    return st.lists(steps, max_size=30).map(
+        lambda drawn: [
+            fold(eighths / 8, track, hand=hand)
+            for eighths, (_, track, hand) in zip(
+                accumulate(s[0] for s in drawn), drawn, strict=True
+            )
+        ]
+    )
+
+
+@given(folds_of(tracks=3, hands=2))
+def test_other_people_change_nobodys_alerts(folds):
+    apart = [alerts(f for f in folds if f.track == track) for track in (1, 2, 3)]
+    assert alerts(folds) == sorted(chain(*apart))
+
+
+@given(folds_of(tracks=2, hands=2))
+def test_an_echo_of_each_fold_changes_nothing(folds):
+    assert alerts(chain(*zip(folds, folds, strict=True))) == alerts(folds)
+
+
+@given(folds_of(tracks=2, hands=2), st.integers(0, 10**8))
+def test_uptime_changes_nothing(folds, start_s):
+    later = alerts(replace(f, time_s=f.time_s + start_s) for f in folds)
+    assert [(time_s - start_s, continued) for time_s, continued in later] == alerts(folds)
+
+
+@given(folds_of(tracks=1))
+def test_an_alert_is_new_exactly_after_a_pause_longer_than_the_window(folds):
+    before_s = -math.inf
+    for time_s, continued in alerts(folds):
+        assert continued == (time_s - before_s <= 10)
+        before_s = time_s
+
+
+@given(st.lists(st.integers(0, 40), unique=True, max_size=8), st.data())
+def test_folds_that_arrive_late_raise_an_alert_just_as_well(times_s, data):
+    arrival_s = {time_s: time_s + data.draw(st.floats(0, LATENESS_S)) for time_s in times_s}
+    late, prompt = sorted(times_s, key=arrival_s.get), sorted(times_s)
+    assert bool(alerts(map(fold, late))) == bool(alerts(map(fold, prompt)))
+
+
+@given(st.integers(1, 100), st.integers(1, 200))
+def test_a_rule_is_refused_exactly_when_the_quickest_folds_cannot_meet_it(count, eighths):
+    window = eighths / 8 + 0.001
+    counter = CounterGesture(Rule.model_construct(count=count, window=window))
+    can_be_met = any(counter.observe(fold(n * (SAME_MOMENT_S + 1e-9))) for n in range(count))
+    with nullcontext() if can_be_met else pytest.raises(ValueError, match="never be met"):
+        Rule(count=count, window=window)
+
+
+def test_people_who_have_left_are_forgotten():
+    counter = CounterGesture(Rule(count=1))
+    for number in range(1000):
+        counter.observe(fold(number, track=number))
+    assert len(pickle.dumps(counter)) < 5000

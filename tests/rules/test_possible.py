@@ -1,4 +1,5 @@
 import math
+from itertools import chain
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -66,3 +67,23 @@ def test_no_fold_is_both_listed_and_alerted_and_none_is_forgotten(times_s, late_
         counted = any(a.started_s <= time_s <= a.gesture.time_s for a in alerts)
         trailing = any(0 < time_s - a.gesture.time_s <= 10 for a in alerts)
         assert listed.count(time_s) == (not counted and not trailing)
+
+
+crowds = st.lists(
+    st.builds(fold, st.integers(0, 80), st.sampled_from([0.5, 0.95]), st.integers(1, 3)),
+    unique_by=lambda gesture: gesture.time_s,
+).map(lambda folds: sorted(folds, key=lambda gesture: gesture.time_s))
+
+
+@given(crowds)
+def test_other_people_change_nobodys_possible_signals(folds):
+    apart = [play(*(f for f in folds if f.track == track))[0] for track in (1, 2, 3)]
+    assert sorted(play(*folds)[0]) == sorted(chain(*apart))
+
+
+@given(crowds)
+def test_each_fits_one_window_and_has_a_confident_fold(folds):
+    confident_s = {gesture.time_s for gesture in folds if gesture.confidence > 0.9}
+    for signal in play(*folds)[0]:
+        assert signal[-1] - signal[0] <= 10
+        assert confident_s & set(signal)

@@ -69,3 +69,28 @@ def test_later_frames_never_change_earlier_rows(seed, cut):
     ]
     early = [row for row in track_rows(steps) if int(row.split(",")[0]) <= cut]
     assert list(track_rows(steps[:cut])) == early
+
+
+@settings(max_examples=15)
+@given(seeds, st.randoms(use_true_random=False))
+def test_the_order_of_detections_does_not_change_who_is_who(seed, random):
+    plain, shuffled, renamed = Tracker(), Tracker(), {}
+    for time_s, found, _ in crossing(seed, 0.7):
+        people = list(found.values())
+        ids = {track.detection: track.id for track in plain.update(time_s, people)}
+        seen = shuffled.update(time_s, random.sample(people, len(people)))
+        assert {track.detection for track in seen} == set(ids)
+        for track in seen:
+            assert renamed.setdefault(ids[track.detection], track.id) == track.id
+
+
+@settings(max_examples=20)
+@given(st.lists(st.tuples(st.floats(0.05, 1), st.integers(1, 4)), min_size=1, max_size=12))
+def test_people_who_stand_apart_keep_their_ids_at_any_frame_rate(steps):
+    people = [Detection(Box.centred(150 * place, 200, 60, 170), 0.9) for place in range(4)]
+    tracker, ids, time_s = Tracker(), {}, 0.0
+    for step_s, first in steps:
+        time_s += step_s
+        seen = tracker.update(time_s, people[first:] + people[:first])
+        assert len(seen) == len(people)
+        assert all(ids.setdefault(track.detection, track.id) == track.id for track in seen)
