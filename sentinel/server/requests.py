@@ -56,3 +56,6 @@ def apply_body_limit() -> None:
     view = current_app.view_functions.get(request.endpoint or "")
     if limit := getattr(view, "body_limit", None):
         request.max_content_length = limit() if callable(limit) else limit
+    most_bytes = request.max_content_length or 0
+    if (request.content_length or 0) > most_bytes:
+        abort(413, f"The request's body is over the limit of {most_bytes // 1024} KB. Send less.")

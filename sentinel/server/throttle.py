@@ -1,22 +1,57 @@
-"""Slows down the guessing of passwords."""
+"""Limits the rate of requests, and slows down the guessing of passwords."""
 
+import hashlib
+import math
+import time
 from typing import Any
 
-from flask import Flask, request
-from flask_limiter import Limiter
+from flask import Flask, Response, current_app, request
+from flask_limiter import ApplicationLimit, Limiter
 from flask_limiter.util import get_remote_address
 
-from sentinel.server.visitor import visitor
+from sentinel.server.visitor import needed_role, visitor
 from sentinel.store.credentials import LONGEST_NAME, folded
 
+REQUESTS_PER_MINUTE = 6000
+"""A browser's wall makes under 600, however many its tiles and tabs. A camera's page makes 280."""
+
+_ALARM_FEED = "api_live.state"
+_UNCOUNTED = ("static", "health.healthz")
 _TOO_MANY = "Too many attempts. Wait a minute, then try again."
 
 
 def throttle_guessing(app: Flask) -> None:
-    # Kept on the app, since the limits refer to their limiter only weakly.
-    limiter = app.extensions["login_limiter"] = Limiter(
-        get_remote_address, app=app, storage_uri="memory://"
+    """Call it after `secure`, so that only a login or token that is valid gets an allowance."""
+    overall = ApplicationLimit(
+        f"{REQUESTS_PER_MINUTE} per minute",
+        key_function=_allowance,
+        exempt_when=lambda: request.endpoint in _UNCOUNTED,
+        error_message=f"Over the limit of {REQUESTS_PER_MINUTE} requests a minute. "
+        "Wait a minute, then ask less often.",
     )
+    # Kept on the app, since the limits refer to their limiter only weakly.
+    limiter = app.extensions["throttle"] = Limiter(
+        get_remote_address, app=app, application_limits=[overall], storage_uri="memory://"
+    )
+    _slow_guessing(app, limiter)
+
+    @app.after_request
+    def say_when_to_retry(response: Response) -> Response:
+        if (limit := limiter.current_limit) and limit.breached:
+            response.headers["Retry-After"] = max(math.ceil(limit.reset_at - time.time()), 1)
+        return response
+
+
+def _allowance() -> str:
+    """Not by address or user, since guards share both. The alarm feed's is apart from the rest."""
+    if needed_role(current_app.view_functions.get(request.endpoint or "")) is None:
+        return get_remote_address()
+    secret = visitor().id or (request.authorization and request.authorization.token) or ""
+    # The limiter logs its keys.
+    return f"{hashlib.sha256(secret.encode()).hexdigest()[:16]} {request.endpoint == _ALARM_FEED}"
+
+
+def _slow_guessing(app: Flask, limiter: Limiter) -> None:
     by_name = limiter.limit(
         "5 per minute",
         key_func=_address_and_name,
