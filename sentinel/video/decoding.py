@@ -10,6 +10,7 @@ from av.container import InputContainer
 from av.video.plane import VideoPlane
 from av.video.reformatter import ColorRange, Colorspace
 
+from sentinel.errors import SentinelError
 from sentinel.geometry import Image
 from sentinel.video.frame import Frame, Planes, yuv_to_rgb
 from sentinel.video.packets import Packet
@@ -21,17 +22,46 @@ _TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90
 # FFmpeg would draw any text file as a film of a terminal.
 _TEXT_CODECS = {"ansi", "bintext", "idf", "xbin"}
 
+MOST_PIXELS = 36_000_000
+"""Enough for 8K. A decoder keeps up to 16 pictures, of 54 MB each at this size."""
+# The margin is for the padding that decoders add.
+PIXEL_GUARD = {"max_pixels": str(MOST_PIXELS * 11 // 10)}
+"""Options that stop a decoder allocating more. `av.open` needs them too, since it decodes."""
+
 _matrix = functools.cache(yuv_to_rgb)
 
 
+class PictureTooLargeError(SentinelError):
+    """Its message completes a sentence about the file or the camera."""
+
+
 def video_stream(container: InputContainer) -> av.VideoStream | None:
-    """The first moving picture that can be decoded, set to use only the calling thread."""
+    """The first moving picture that can be decoded, set to use only the calling thread.
+
+    Raises PictureTooLargeError. Pictures that grow too large later on count as damaged.
+    """
     for stream in container.streams.video:
         is_cover = stream.disposition & av.stream.Disposition.attached_pic
         if stream.codec_context and not is_cover and stream.codec_context.name not in _TEXT_CODECS:
+            _check_size(stream)
             stream.codec_context.thread_count = 1
+            stream.codec_context.options = dict(PIXEL_GUARD)
             return stream
     return None
+
+
+def _check_size(stream: av.VideoStream) -> None:
+    width = round(stream.codec_context.width * max(_pixel_aspect(stream), 1))
+    height = stream.codec_context.height
+    if width * height > MOST_PIXELS:
+        raise PictureTooLargeError(
+            f"has pictures of {width}x{height}, over the limit of {MOST_PIXELS / 1e6:g} "
+            "megapixels. Choose a lower resolution."
+        )
+
+
+def _pixel_aspect(stream: av.VideoStream) -> float:
+    return float(stream.sample_aspect_ratio or stream.codec_context.sample_aspect_ratio or 1)
 
 
 def decode(packet: "av.Packet[av.VideoStream]") -> list[av.VideoFrame] | None:
@@ -57,14 +87,20 @@ class DecodedFrame(Frame):
 
 
 def to_frame(picture: av.VideoFrame, stream: av.VideoStream, time_s: float) -> DecodedFrame:
-    pixel_aspect = stream.sample_aspect_ratio or stream.codec_context.sample_aspect_ratio or 1
-    return DecodedFrame(picture, time_s, round(picture.rotation / 90) % 4, float(pixel_aspect))
+    return DecodedFrame(picture, time_s, round(picture.rotation / 90) % 4, _pixel_aspect(stream))
+
+
+def colorspace_of(picture: av.VideoFrame) -> Colorspace:
+    """For `reformat`, which refuses some pictures' own tags, such as bt2020c."""
+    return Colorspace.ITU709 if picture.colorspace in BT709_LIKE else Colorspace.ITU601
 
 
 def _planes(picture: av.VideoFrame, quarter_turns: int) -> Planes:
     if picture.format.name not in _PLANAR_YUV:
         picture = picture.reformat(
             format="yuv420p",
+            src_colorspace=colorspace_of(picture),
+            src_color_range=picture.color_range,
             dst_colorspace=Colorspace.ITU709,
             dst_color_range=ColorRange.JPEG,
             threads=1,

@@ -3,16 +3,25 @@
 import itertools
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Self, cast
 
 import av
+from av.container import InputContainer
 
 from sentinel.errors import SentinelError
-from sentinel.video.decoding import DecodedFrame, decode, to_frame, video_stream
+from sentinel.video.decoding import (
+    PIXEL_GUARD,
+    DecodedFrame,
+    PictureTooLargeError,
+    decode,
+    to_frame,
+    video_stream,
+)
+from sentinel.video.endings import ends_inside_a_packet, starts_as_mp4
 from sentinel.video.places import Bookmark, Gap
 from sentinel.video.stamps import Packet, mended, restamp_from_index
 from sentinel.video.suffixes import is_video_name
@@ -24,6 +33,7 @@ _USUAL_RATE = 25
 # A clock that was never set starts in 1904, 1970, 2000 or 2001.
 _UNSET_CLOCKS_END = datetime(2002, 1, 1, tzinfo=UTC)
 _RESTARTING_STAMPS = cast(int, av.format.Flags.ts_discont.value)
+_NO_STAMPS = cast(int, av.format.Flags.no_timestamps.value)
 # After a seek by bytes, FFmpeg needs a few frames to find where each one starts.
 _RUN_UP_BYTES = 1 << 20
 
@@ -53,6 +63,18 @@ def _is_wanted(path: Path) -> bool:
     return is_video_name(path)
 
 
+@contextmanager
+def _container(path: Path, options: dict[str, str]) -> Iterator[InputContainer]:
+    # Given an open file and no protocol, FFmpeg cannot take the name for an address,
+    # nor follow a playlist to anything else.
+    options = {**options, "protocol_whitelist": "none"}
+    with (
+        path.open("rb") as file,
+        av.open(file, "r", options=options, metadata_errors="replace") as container,
+    ):
+        yield container
+
+
 class VideoFile:
     """One pass over a file's frames, timed in seconds from the first.
 
@@ -70,8 +92,7 @@ class VideoFile:
         self._on_packet = on_packet
         self.name = name or str(path)
         with ExitStack() as resources:
-            self._container = self._open(resources)
-            stream = video_stream(self._container)
+            self._container, stream = self._open(resources)
             if stream is None:
                 raise self._error("holds no video that can be decoded. Choose a video file.")
             self._stream = stream
@@ -81,7 +102,7 @@ class VideoFile:
         self.frame_period_s = 1 / float(stream.guessed_rate or _USUAL_RATE)
         self.on_gap: Callable[[Gap], None] = lambda _: None
         self.on_bookmark: Callable[[Bookmark], None] = lambda _: None
-        self._cut_short = False
+        self._cut_short = self._last_packet_is_broken = False
 
     def __enter__(self) -> Self:
         return self
@@ -106,6 +127,7 @@ class VideoFile:
             raise self._error("has no frame that can be decoded. Copy or export it again.")
         if timeline.pictures == 1 and self._container.format.name.endswith(("_pipe", "image2")):
             raise self._error("is a still picture. Choose a video file.")
+        self._cut_short |= self._ends_inside_a_packet or self._last_packet_is_broken
         timeline.end(cut_short=self._cut_short, stated_s=self.duration_s)
         if self._cut_short:
             raise self._error(
@@ -141,6 +163,7 @@ class VideoFile:
         for packet in mended(packets, self.frame_period_s):
             self._on_packet(packet)
             pictures = decode(packet)
+            self._note_damage(packet, pictures)
             if not from_key_frame:
                 stamp_s = None if packet.pts is None else float(packet.pts * packet.time_base)
                 timeline.note_packet(stamp_s, damaged=packet.is_corrupt, lost=pictures is None)
@@ -152,7 +175,16 @@ class VideoFile:
                     self.on_bookmark(replace(place, time_s=time_s))
                 yield to_frame(picture, self._stream, time_s)
 
-    def _open(self, resources: ExitStack) -> av.container.InputContainer:
+    def _note_damage(self, packet: Packet, pictures: list[av.VideoFrame] | None) -> None:
+        """A stream with no stated length may show no other sign of a cut."""
+        # Ordinary program streams may end on half a picture.
+        if self._container.format.flags & _NO_STAMPS or self._container.format.name == "mpegts":
+            is_broken = pictures is None or any(picture.is_corrupt for picture in pictures)
+            # The empty packet at the end only drains the decoder.
+            was_broken = self._last_packet_is_broken and not packet.size
+            self._last_packet_is_broken = is_broken or was_broken
+
+    def _open(self, resources: ExitStack) -> tuple[InputContainer, av.VideoStream | None]:
         try:
             if self.path.is_dir():
                 raise self._error(
@@ -161,21 +193,26 @@ class VideoFile:
                 )
             if self.path.stat().st_size == 0 or not self.path.is_file():
                 raise self._error("is empty or is not a file. Choose a video file.")
-            # Given an open file and no protocol, FFmpeg cannot take the name for an address,
-            # nor follow a playlist to anything else.
-            container = av.open(
-                resources.enter_context(self.path.open("rb")),
-                "r",
-                container_options={"protocol_whitelist": "none"},
-                metadata_errors="replace",
-            )
+            # Some formats name their streams too late for the guard, so the size is read first
+            # without decoders. Motion JPEG's is needed, and reads only a header.
+            with _container(self.path, {"codec_whitelist": "mjpeg"}) as headers:
+                video_stream(headers)
+            container = resources.enter_context(_container(self.path, PIXEL_GUARD))
+            self._ends_inside_a_packet = ends_inside_a_packet(self.path, container.format.name)
+            return container, video_stream(container)
+        except PictureTooLargeError as error:
+            raise self._error(str(error)) from None
         except av.FFmpegError as error:
+            if starts_as_mp4(self.path):
+                raise self._error(
+                    "is cut short or damaged: it lacks the index that an MP4 or MOV file needs. "
+                    "Copy or export it again."
+                ) from error
             raise self._error(
                 "is not a video, or is too damaged to open. Check that it plays."
             ) from error
         except OSError as error:
             raise self._error(f"cannot be read: {error.strerror}. Check the path.") from error
-        return resources.enter_context(container)
 
     def _stated_duration_s(self) -> float | None:
         if self._stream.duration and self._stream.time_base:

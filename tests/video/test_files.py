@@ -40,6 +40,7 @@ def test_frames_outlive_later_frames_and_the_file(tmp_path):
         {"pixels": "yuv444p"},
         {"pixels": "yuv420p10le"},
         {"pixels": "yuv420p10le", "colorspace": 1},
+        {"pixels": "yuv420p10le", "colorspace": 1, "color_range": 2},
         {"codec": "mjpeg", "pixels": "yuvj422p"},
         {"codec": "png", "pixels": "rgb24"},
     ],
@@ -48,6 +49,13 @@ def test_frames_outlive_later_frames_and_the_file(tmp_path):
 def test_colours_are_true_in_every_encoding(tmp_path, settings):
     frame = read(write_clip(tmp_path / "clip.mov", **settings))[0]
     assert np.abs(corner_colours(frame) - [RED, GREEN, BLUE, GREY]).max() <= 4
+
+
+@pytest.mark.parametrize("pixels", ["yuv420p", "yuv420p10le", "gray"])
+def test_no_colour_tag_stops_a_picture_being_read(tmp_path, pixels):
+    for tag in range(1, 15):
+        clip = write_clip(tmp_path / "clip.mkv", [quadrants()] * 2, pixels=pixels, colorspace=tag)
+        assert np.abs(corner_colours(read(clip)[0])[3] - GREY).max() <= 4, tag
 
 
 @pytest.mark.parametrize(
@@ -65,7 +73,7 @@ def test_pictures_are_upright_with_square_pixels(tmp_path, rotation, size, corne
     assert np.abs(corner_colours(frame) - corners).max() <= 4
 
 
-@pytest.mark.parametrize("name", ["12:30 front door.mp4", "rtsp:x.mp4", "100%d.mp4", "-é.mp4"])
+@pytest.mark.parametrize("name", ["12:30 front door.mp4", "rtsp:x.mp4", "100%d.mp4", "-É.MP4"])
 def test_any_file_name_works(tmp_path, monkeypatch, name):
     write_clip(tmp_path / "clip.mp4").rename(tmp_path / name)
     monkeypatch.chdir(tmp_path)
@@ -111,18 +119,34 @@ def test_what_is_not_a_video_is_refused_in_one_line(tmp_path, name, make, proble
 
 @pytest.mark.parametrize(
     ("name", "options"),
-    [("cut.mp4", {"movflags": "frag_keyframe"}), ("cut.mkv", {}), ("cut.avi", {}), ("cut.flv", {})],
+    [
+        ("cut.mp4", {"movflags": "frag_keyframe"}),
+        ("cut.mkv", {}),
+        ("cut.avi", {}),
+        ("cut.flv", {}),
+        ("cut.ts", {}),
+        ("cut.m2ts", {}),
+        ("cut.vob", {}),
+        ("cut.h264", {}),
+    ],
 )
 def test_a_truncated_file_gives_its_frames_then_says_where_it_ends(tmp_path, name, options):
     noise = np.random.default_rng(0).integers(0, 256, (50, 64, 96, 3), np.uint8)
     clip = write_clip(tmp_path / name, noise, options=options)
     assert len(read(clip)) == 50
-    os.truncate(clip, clip.stat().st_size * 55 // 100)
+    os.truncate(clip, clip.stat().st_size * 55 // 100 + 1)
     frames = []
     with VideoFile(clip) as video, pytest.raises(SentinelError, match="cut short") as raised:
         frames.extend(video)
     assert 20 < len(frames) < 35
     assert f"ends at {frames[-1].time_s:.1f} s" in str(raised.value)
+
+
+def test_an_mp4_cut_before_its_index_says_so(tmp_path):
+    clip = write_clip(tmp_path / "cut.mp4")
+    os.truncate(clip, clip.read_bytes().index(b"moov") - 50)
+    with pytest.raises(SentinelError, match="is cut short or damaged: it lacks the index"):
+        read(clip)
 
 
 @pytest.mark.parametrize(
