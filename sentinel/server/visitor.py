@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import Any, TypeVar, cast
 
 from flask import Flask, Request, request
+from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 from flask_login import LoginManager, UserMixin, current_user
+from itsdangerous import BadSignature
 
 from sentinel.server.site import current_site
 from sentinel.store.roles import Role, includes, lesser
@@ -29,7 +31,24 @@ class Visitor(UserMixin):  # type: ignore[misc]
         return includes(self.role, role)
 
 
+class _AgelessCookies(SecureCookieSessionInterface):
+    """The database decides when a login ends.
+
+    Flask refuses a cookie that was signed in the future, as all are once the clock is set back.
+    """
+
+    def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
+        if not (serializer := self.get_signing_serializer(app)):
+            return None
+        cookie = request.cookies.get(self.get_cookie_name(app), "")
+        try:
+            return self.session_class(serializer.loads(cookie))
+        except BadSignature:
+            return self.session_class()
+
+
 def recognise_visitors(app: Flask) -> None:
+    app.session_interface = _AgelessCookies()
     # Flask-Login's own way looks the user up for every template, even for "the database is down".
     manager = LoginManager(app, add_context_processor=False)
     app.jinja_env.globals["current_user"] = current_user

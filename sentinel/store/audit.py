@@ -4,7 +4,7 @@ import logging
 from datetime import UTC, datetime
 
 from sqlalchemy import or_, select
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import SQLAlchemyError
 
 from sentinel.store.database import Database, cause_of
 from sentinel.store.tables.users import AuditEntry
@@ -33,7 +33,7 @@ class AuditLog:
             with self._database.writing() as session:
                 session.add(entry)
         # The deed is done by now, and must not be reported as having failed.
-        except OperationalError as error:
+        except SQLAlchemyError as error:
             deed = f"{actor} {action} {_one_line(subject)}"
             log.error('Cannot add "%s" to the audit log: %s.', deed, cause_of(error))
 

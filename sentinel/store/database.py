@@ -9,13 +9,22 @@ from alembic import command
 from alembic.config import Config as AlembicConfig
 from alembic.util import CommandError
 from pydantic import SecretStr
-from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, ExceptionContext, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError, StatementError
 from sqlalchemy.orm import Session, sessionmaker
 
 from sentinel.errors import SentinelError
 from sentinel.paths import shipped
 from sentinel.store.folder import private_file
+
+_PATIENCE = {
+    "connect_timeout": 10,
+    # Left to the system, a connection to a machine that has vanished waits for up to two hours.
+    "keepalives_idle": 10,
+    "keepalives_interval": 2,
+    "keepalives_count": 5,
+    "tcp_user_timeout": 20_000,
+}
 
 
 class Database:
@@ -32,15 +41,18 @@ class Database:
 
 
 @contextmanager
-def open_database(url: SecretStr | None, folder: Path) -> Iterator[Database]:
+def open_database(
+    url: SecretStr | None, folder: Path, *, migrate: bool = True
+) -> Iterator[Database]:
     """Without a `url`, uses a SQLite file in `folder`."""
     address = _parse(url) if url else URL.create("sqlite", database=str(folder / "sentinel.db"))
     with _explaining_failures(address):
         engine = _sqlite(address) if address.get_backend_name() == "sqlite" else _remote(address)
     try:
         database = Database(engine)
-        with _explaining_failures(address), database.writing() as session:
-            _migrate(session.connection())
+        if migrate:
+            with _explaining_failures(address), database.writing() as session:
+                _migrate(session.connection())
         yield database
     finally:
         engine.dispose()
@@ -66,9 +78,7 @@ def _parse(url: SecretStr) -> URL:
 
 
 def _remote(address: URL) -> Engine:
-    return create_engine(
-        address, pool_pre_ping=True, hide_parameters=True, connect_args={"connect_timeout": 10}
-    )
+    return create_engine(address, pool_pre_ping=True, hide_parameters=True, connect_args=_PATIENCE)
 
 
 def _sqlite(address: URL) -> Engine:
@@ -86,6 +96,13 @@ def _sqlite(address: URL) -> Engine:
         # A writer locks before it reads, so that what it read still holds when it commits.
         writes = connection.get_execution_options().get("writes")
         connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+
+    @event.listens_for(engine, "handle_error")
+    def drop_if_read_only(context: ExceptionContext) -> None:
+        # A connection opened while the disk was read-only stays so after the disk is mended.
+        if getattr(context.original_exception, "sqlite_errorname", "") == "SQLITE_READONLY":
+            context.is_disconnect = True
+            context.invalidate_pool_on_disconnect = False
 
     return engine
 

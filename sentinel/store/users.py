@@ -5,19 +5,22 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import delete, select, update
-from sqlalchemy.exc import IntegrityError, OperationalError
+from sqlalchemy.exc import IntegrityError, SQLAlchemyError
 from sqlalchemy.orm import Session
 
 from sentinel.errors import SentinelError
 from sentinel.store import credentials
 from sentinel.store.credentials import digest, folded
 from sentinel.store.database import Database
+from sentinel.store.deadline import Deadline
+from sentinel.store.presence import Presence
 from sentinel.store.roles import Role
 from sentinel.store.tables.users import Login, User
 
 _LOGIN_LIFETIME = timedelta(days=30)
 """Counted from its last use, so that a wall screen is not signed out in the middle of a night."""
 _RENEWED_AFTER = timedelta(days=1)
+_PATIENCE_S = 1.0
 
 
 class Users:
@@ -25,6 +28,8 @@ class Users:
 
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._present = Presence()
+        self._deadline = Deadline(_PATIENCE_S)
 
     def exist(self) -> bool:
         with self._database.reading() as session:
@@ -61,7 +66,8 @@ class Users:
                 if role != "admin":
                     _require_another_admin(session, user)
                 user.role = role
-            return user
+        self._present.forget(user_id)
+        return user
 
     def set_password(self, user_id: int, password: str, kept_login: str = "") -> User | None:
         """Signs the user out of every browser but the one whose token is `kept_login`."""
@@ -71,7 +77,8 @@ class Users:
             if user := session.get(User, user_id):
                 user.password_hash = password_hash
                 session.execute(delete(Login).where(*others))
-            return user
+        self._present.forget(user_id)
+        return user
 
     def remove(self, user_id: int) -> User | None:
         """The user's logins and API tokens go too."""
@@ -79,7 +86,8 @@ class Users:
             if user := session.get(User, user_id):
                 _require_another_admin(session, user)
                 session.delete(user)
-            return user
+        self._present.forget(user_id)
+        return user
 
     def check_password(self, name: str, password: str) -> User | None:
         user = self.named(name)
@@ -99,20 +107,37 @@ class Users:
         return token
 
     def logged_in_as(self, token: str) -> User | None:
-        now, this = datetime.now(UTC), Login.token_hash == digest(token)
-        query = select(User, Login.expires_at).join(Login).where(this, Login.expires_at > now)
+        """A browser that keeps asking stays signed in while the database cannot be read."""
+        token_hash = digest(token)
+        if self._present.get(token_hash) is None:
+            user = self._look_up(token_hash, is_present=False)
+        else:
+            try:
+                user = self._deadline.run(lambda: self._look_up(token_hash, is_present=True))
+            except SQLAlchemyError:
+                user = self._present.get(token_hash)
+        self._present.note(token_hash, user)
+        return user
+
+    def _look_up(self, token_hash: str, *, is_present: bool) -> User | None:
+        now, this = datetime.now(UTC), Login.token_hash == token_hash
+        query = select(User, Login.expires_at).join(Login).where(this)
         with self._database.reading() as session:
             found = session.execute(query).first()
         if found is None:
             return None
         user, expires_at = found
+        # A login that was good a moment ago has met a change of the clock, not its end.
+        if expires_at <= now and not is_present:
+            return None
         if expires_at < now + _LOGIN_LIFETIME - _RENEWED_AFTER:
             # A full disk must not take the wall away.
-            with suppress(OperationalError), self._database.writing() as session:
+            with suppress(SQLAlchemyError), self._database.writing() as session:
                 session.execute(update(Login).where(this).values(expires_at=now + _LOGIN_LIFETIME))
         return user
 
     def end_login(self, token: str) -> None:
+        self._present.note(digest(token), None)
         with self._database.writing() as session:
             session.execute(delete(Login).where(Login.token_hash == digest(token)))
 

@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 from sqlalchemy import select, update
+from sqlalchemy.exc import OperationalError
 
 from sentinel.errors import SentinelError
 from sentinel.store.audit import AuditLog
@@ -11,6 +12,7 @@ from sentinel.store.tables.users import Login
 from sentinel.store.tokens import Tokens
 from sentinel.store.users import Users
 from tests.support.api import PASSWORD
+from tests.support.tables import rename_table
 
 
 def test_two_admins_cannot_remove_each_other_at_once(each_database):
@@ -32,7 +34,7 @@ def test_a_login_lasts_while_it_is_used_and_ends_when_it_is_not(each_database):
     def used_with(left):
         with each_database.writing() as session:
             session.execute(update(Login).values(expires_at=now + left))
-        return users.logged_in_as(token)
+        return Users(each_database).logged_in_as(token)
 
     assert used_with(timedelta(hours=1))
     with each_database.reading() as session:
@@ -56,3 +58,18 @@ def test_the_audit_log_takes_any_text_and_is_searched_for_it_as_text(each_databa
     for name in ("100% Hall\0\udce9.mp4", "1000 halls.mp4"):
         audit.record("night", "recording.picked", name)
     assert [entry.subject for entry in audit.latest(9, search="hall 100%")] == ["100% Hall  .mp4"]
+
+
+def test_only_a_login_in_use_outlasts_the_database_and_never_one_that_has_ended(database):
+    users = Users(database)
+    users.add("admin", PASSWORD)
+    guard, gone = (users.add(name, PASSWORD, "operator") for name in ("guard", "gone"))
+    in_use, idle, ended, removed = map(users.start_login, (guard, guard, guard, gone))
+    assert all(map(users.logged_in_as, (in_use, ended, removed)))
+    users.end_login(ended)
+    users.remove(gone.id)
+    rename_table(database, "logins", "away")
+    assert users.logged_in_as(in_use).name == "guard"
+    for token in (idle, ended, removed, "guessed"):
+        with pytest.raises(OperationalError):
+            users.logged_in_as(token)

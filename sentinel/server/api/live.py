@@ -7,20 +7,26 @@ one request carries every camera's picture, and none is held for longer than a m
 import base64
 from datetime import UTC, datetime
 
+from flask import current_app
 from sqlalchemy.exc import SQLAlchemyError
 
 from sentinel.config.camera import Camera
 from sentinel.geometry import Box
 from sentinel.server.api.alerts import AlertOut
 from sentinel.server.api.base import Input, Line, Output, api_blueprint, needs, visitor
+from sentinel.server.api.system import OpenSystemAlertOut
 from sentinel.server.health import Notice, notices, unreadable
-from sentinel.server.site import current_site
+from sentinel.server.site import Site, current_site
 from sentinel.store.alerts import new_alert
 from sentinel.store.board import Board
-from sentinel.store.records import CameraState, CameraStatus, Preview, Sighting
+from sentinel.store.deadline import Deadline
+from sentinel.store.queue import Queue
+from sentinel.store.records import CameraFault, CameraState, CameraStatus, Preview, Sighting
 from sentinel.store.roles import Role
 
 _HOLD_S = 1.0
+_PATIENCE_S = 2.0
+"""With the hold and the check of the login, it stays under the 5 s that a page waits."""
 
 blueprint = api_blueprint("live")
 
@@ -37,6 +43,7 @@ class WallCameraOut(Output):
     test: bool
     trial: bool
     state: CameraState
+    fault: CameraFault | None
     detail: str
     resumes_at: datetime | None
     """When a paused or disarmed camera will be watched again."""
@@ -60,6 +67,8 @@ class StateOut(Output):
     unstored: list[AlertOut]
     """Alerts that the database is refusing. They cannot be handled until it takes them."""
     cameras: list[WallCameraOut]
+    system_alerts: list[OpenSystemAlertOut]
+    """The open ones, newest first."""
     notices: list[Notice]
 
 
@@ -99,12 +108,16 @@ def state(query: StateQuery) -> StateOut:
     site, queue, to_review, faults = current_site(), None, None, []
     revision = site.alerts.changes.wait(query.revision, _HOLD_S)
     try:
-        queue = None if revision == query.revision else site.alerts.queue()
-        to_review = site.reviews.count("open")
+        queue, to_review = _read_promptly(site, with_queue=revision != query.revision)
     # The alerts that cannot be stored must still get out.
     except SQLAlchemyError as error:
-        site.alerts.changes.wait(revision, _HOLD_S)
+        # A page that is behind was not held above, and would ask again without a pause.
+        if revision != query.revision:
+            site.alerts.changes.wait(revision, _HOLD_S)
         revision, faults = query.revision, [unreadable(error)]
+    system_alerts = site.watchdog.open_alerts()
+    if any(alert.kind == "storage" and not alert.mending for alert in system_alerts):
+        faults = []
     return StateOut(
         revision=revision,
         now=datetime.now(UTC),
@@ -114,6 +127,7 @@ def state(query: StateQuery) -> StateOut:
         to_review=to_review,
         unstored=_one_per_signaller(site.recorder.unstored()),
         cameras=[_camera(site.board, *each) for each in site.board.standing()],
+        system_alerts=[OpenSystemAlertOut.model_validate(alert) for alert in system_alerts],
         notices=faults + notices(site),
     )
 
@@ -126,6 +140,13 @@ def previews(query: PreviewQuery) -> PreviewsOut:
     """Get each camera's latest picture. Cameras make them only while somebody keeps asking."""
     cursor, fresh = current_site().board.previews_after(query.cursor)
     return PreviewsOut(cursor=cursor, previews=[_preview(preview) for preview in fresh])
+
+
+def _read_promptly(site: Site, *, with_queue: bool) -> tuple[Queue | None, int]:
+    deadline: Deadline = current_app.extensions.setdefault("state deadline", Deadline(_PATIENCE_S))
+    return deadline.run(
+        lambda: (site.alerts.queue() if with_queue else None, site.reviews.count("open"))
+    )
 
 
 def _one_per_signaller(sightings: list[Sighting]) -> list[AlertOut]:
@@ -141,6 +162,7 @@ def _camera(board: Board, camera: Camera, status: CameraStatus) -> WallCameraOut
         test=camera.test,
         trial=camera.trial,
         state=status.state,
+        fault=status.fault,
         detail=status.detail,
         resumes_at=board.resumes_at(camera),
     )

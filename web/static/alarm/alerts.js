@@ -4,6 +4,9 @@ export const OUTCOMES = { real: "Real", false: "False alarm", drill: "Drill" };
 
 export const isSounding = (alert) => alert.state === "new" && !alert.trial;
 
+/** Whether a system alert sounds. */
+export const isCalling = (alert) => !alert.acknowledged_at && !alert.mending;
+
 const stage = (alert) => (alert.trial ? 2 : alert.state === "new" ? 0 : 1);
 
 /** Those that sound, then those in hand, then trials. Within each, the most urgent and the latest. */

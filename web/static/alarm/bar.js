@@ -4,10 +4,11 @@ import { post, user } from "../api.js";
 import { arrange, byId, element, icon, reuse, setText, showText } from "../dom.js";
 import { attempt } from "../feedback.js";
 import { gestureName } from "../words.js";
-import { isSounding, openAlerts, placeOf, stageName } from "./alerts.js";
+import { isCalling, isSounding, openAlerts, placeOf, stageName } from "./alerts.js";
 import { follow } from "./feed.js";
 import { canSilence, silence } from "./siren.js";
 import { testSound } from "./sound.js";
+import "./system.js";
 import { isCovered, onReview } from "./tabs.js";
 
 /** Sound takes a moment to start even where it is allowed. */
@@ -48,21 +49,22 @@ function showLoss(loss) {
 }
 
 function showNotices(current) {
-  notices = reuse(notices, current, ({ text }) => text, ({ topic, text }) =>
-    element(
-      "div",
-      { class: "strip", "data-kind": topic === "storage" && "lost" },
-      icon("warning"),
-      element("p", {}, text),
-      topic === "storage" && element("button", { "data-silence": true }, "Silence"),
-    ),
-  );
+  const strip = ({ text }) => element("div", { class: "strip" }, icon("warning"), element("p", {}, text));
+  notices = reuse(notices, current, ({ text }) => text, strip);
   arrange(byId("notices"), [...notices.values()]);
 }
 
 function showSilencers() {
   const hidden = !canSilence();
-  for (const button of document.querySelectorAll("[data-silence]")) button.hidden = hidden;
+  for (const button of document.querySelectorAll("[data-silence]")) {
+    button.hidden = hidden || (banner.contains(button) && !shown?.unstored);
+  }
+}
+
+function titleMark({ loss, system_alerts }, sounding) {
+  if (loss) return "NO CONNECTION · ";
+  if (sounding.length) return `(${sounding.length}) ALERT · `;
+  return system_alerts.some(isCalling) ? "FAULT · " : "";
 }
 
 /** Pages set their own titles, so this only ever adds to one. */
@@ -86,7 +88,7 @@ follow((state) => {
   showNotices(state.notices);
   showSilencers();
   showText(byId("to-review"), state.to_review > 99 ? "99+" : String(state.to_review || ""));
-  showInTitle(state.loss ? "NO CONNECTION · " : sounding.length ? `(${sounding.length}) ALERT · ` : "");
+  showInTitle(titleMark(state, sounding));
 });
 
 onReview(() => {

@@ -17,7 +17,7 @@ let asking = null;
  * The server's last answer. `alerts` is null until they are known, and `loss` says why the answer
  * is no longer current: {signedOut, cause}.
  */
-let state = { revision: "", alerts: null, unlisted: 0, unstored: [], cameras: null, notices: [], loss: null };
+let state = { revision: "", alerts: null, unlisted: 0, unstored: [], cameras: null, system_alerts: [], notices: [], loss: null };
 
 /** Calls `listener` with the state now, at each change, and at least every second while connected. */
 export function follow(listener) {

@@ -1,13 +1,13 @@
 // Decides what is heard, and when.
 
 import { gestureName } from "../words.js";
-import { isSounding, openAlerts, placeOf } from "./alerts.js";
+import { isCalling, isSounding, openAlerts, placeOf } from "./alerts.js";
 import { onTick } from "./clock.js";
 import { follow } from "./feed.js";
 import { hush, play, say } from "./sound.js";
 import { isMine } from "./tabs.js";
 
-const TUNE_PERIOD_MS = { hand: 2000, other: 5000, lost: 10_000 };
+const TUNE_PERIOD_MS = { hand: 2000, other: 5000, lost: 10_000, system: 15_000 };
 const ESCALATED_PERIOD_MS = 1250;
 const SPEECH_PERIOD_MS = 15_000;
 
@@ -36,13 +36,20 @@ export function silence() {
 function mostUrgentCall() {
   const alerts = openAlerts(state).filter((alert) => isSounding(alert) && !silenced.includes(alert.id));
   const lost = state.loss && !silenced.includes("lost") ? lossWords(state.loss) : "";
-  if (!alerts.length) return lost ? { tune: "lost", periodMs: TUNE_PERIOD_MS.lost, words: lost } : null;
+  if (!alerts.length) return lost ? { tune: "lost", periodMs: TUNE_PERIOD_MS.lost, words: lost } : systemCall();
   const [first] = alerts;
   const tune = first.hand_signal ? "hand" : "other";
   const overdue = alerts.some((alert) => alert.escalated_at && alert.hand_signal === first.hand_signal);
   const periodMs = overdue ? ESCALATED_PERIOD_MS : TUNE_PERIOD_MS[tune];
   const words = `${first.test ? "Test. " : ""}${gestureName(first.gesture)}. ${placeOf(first)}. ${lost}`;
   return { tune, periodMs, words };
+}
+
+/** Nobody can acknowledge one from a page that has no connection. */
+function systemCall() {
+  const calling = state.loss ? [] : state.system_alerts.filter(isCalling);
+  const words = calling.map((alert) => `${alert.summary}.`).join(" ");
+  return words ? { tune: "system", periodMs: TUNE_PERIOD_MS.system, words } : null;
 }
 
 const lossWords = ({ signedOut }) =>

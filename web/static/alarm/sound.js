@@ -9,6 +9,7 @@ const TUNES = {
   hand: { wave: "square", volume: 0.3, notes: [[880, 0.13], [1175, 0.13], [1480, 0.13], [0, 0.08], [1175, 0.13], [1480, 0.3]] },
   other: { wave: "triangle", volume: 0.3, notes: [[660, 0.3], [523, 0.4]] },
   lost: { wave: "sawtooth", volume: 0.2, notes: [[440, 0.25], [330, 0.25], [220, 0.6]] },
+  system: { wave: "sine", volume: 0.25, notes: [[523, 0.16], [0, 0.1], [523, 0.16]] },
 };
 
 const context = new AudioContext();

@@ -9,6 +9,7 @@ const FROZEN_AFTER_MS = 2500;
 /** A camera that hangs can go on sending one picture. Noise keeps real ones from being identical for long. */
 const STUCK_AFTER_MS = 30_000;
 const LABELS = { behind: "Lagging", frozen: "No picture", stuck: "Not changing", unknown: "No connection" };
+const PICTURE_FAULTS = { black: "Black", covered: "Covered", frozen: "Not changing" };
 
 const hasPicture = (state) => ["live", "behind", "disarmed"].includes(state);
 
@@ -62,11 +63,14 @@ export class Tile {
     const showing = hasPicture(state);
     const label = LABELS[state] ?? capitalised(state);
     if (this.element.dataset.state !== state) {
-      this.element.dataset.state = this.#part(".state").dataset.state = state;
+      this.element.dataset.state = state;
       this.element.classList.toggle("showing", showing);
-      setText(this.#part(".state"), label);
       setText(this.#part(".cover strong"), label);
     }
+    const fault = showing && PICTURE_FAULTS[this.#camera.fault];
+    const [mark, marked] = [this.#part(".state"), fault ? "faulty" : state];
+    if (mark.dataset.state !== marked) mark.dataset.state = marked;
+    setText(mark, fault || label);
     if (!showing) setText(this.#part(".cover .detail"), this.#explanation(state));
   }
 

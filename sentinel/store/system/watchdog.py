@@ -1,0 +1,136 @@
+"""Looks the system over every second, and raises and clears system alerts.
+
+The open ones live in memory, so they show, sound and can be acknowledged with no database.
+"""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Sized
+from datetime import UTC, datetime
+from pathlib import Path
+
+from sentinel.config.alarms import Alarms
+from sentinel.store.board import Board
+from sentinel.store.changes import Changes
+from sentinel.store.database import Database, cause_of
+from sentinel.store.deadline import Deadline
+from sentinel.store.outbox import Outbox
+from sentinel.store.system import survey
+from sentinel.store.system.backlog import Backlog
+from sentinel.store.system.judge import Judge
+from sentinel.store.system.ledger import Ledger
+from sentinel.store.system.records import Event, SystemAlert
+
+log = logging.getLogger(__name__)
+
+_ROUND_S = 1.0
+_PATIENCE_S = 2.0
+_FINISH_S = 5.0
+
+
+class Watchdog:
+    def __init__(
+        self,
+        settings: Alarms,
+        folder: Path,
+        database: Database,
+        outbox: Outbox,
+        commits: Changes,
+        board: Board,
+        unstored: Callable[[], Sized],
+    ) -> None:
+        """`unstored` gives the gesture alerts that the database is refusing."""
+        self.ledger = Ledger(database, outbox, commits)
+        self.storage_problem: str | None = None
+        """As of the last round, whether or not it has raised an alert yet."""
+        self._round_s = min(_ROUND_S, settings.fault_after / 4)
+        self._folder = folder
+        self._outbox = outbox
+        self._unstored = unstored
+        self._cameras = survey.CameraSurvey(board)
+        self._backlog = Backlog(folder)
+        self._sent_keys: set[str] = set()
+        self._deadline = Deadline(_PATIENCE_S)
+        self._judge = Judge(settings, self._left_open())
+        self._lock = threading.Lock()
+        self._closed = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="watchdog", daemon=True)
+        self._thread.start()
+
+    def open_alerts(self) -> list[SystemAlert]:
+        """Newest first."""
+        with self._lock:
+            return sorted(self._judge.open.values(), key=lambda each: each.raised_at, reverse=True)
+
+    def acknowledge(self, alert_id: str, user: str) -> SystemAlert | None:
+        """None if there is no such open alert."""
+        with self._lock:
+            self._note(self._judge.acknowledge(alert_id, user, datetime.now(UTC)))
+            return self._judge.open.get(alert_id)
+
+    def close(self) -> None:
+        self._closed.set()
+        self._thread.join(_FINISH_S)
+
+    def _left_open(self) -> list[SystemAlert]:
+        alerts = {alert.id: alert for alert in self.ledger.still_open()}
+        for event in self._backlog.events:
+            stored = self.ledger.get(event.alert.id)
+            if not stored or stored.sequence < event.alert.sequence:
+                alerts[event.alert.id] = event.alert
+        return [alert for alert in alerts.values() if not alert.cleared_at]
+
+    def _run(self) -> None:
+        while not self._closed.wait(self._round_s):
+            try:
+                self._look()
+                self._keep_records()
+            except Exception:
+                log.exception("The watchdog's round failed.")
+        self._keep_records()
+
+    def _look(self) -> None:
+        now_s = time.monotonic()
+        readings = {
+            **self._cameras.read(now_s),
+            **survey.subscriber_readings(self._outbox.failing_subscribers()),
+            **survey.storage_readings(self.storage_problem),
+        }
+        with self._lock:
+            self._note(self._judge.update(readings, now_s, datetime.now(UTC)))
+
+    def _note(self, events: list[Event]) -> None:
+        self._backlog.add(events)
+        for event in events:
+            if event.type == "system.raised":
+                log.error("SYSTEM ALERT: %s", event.text)
+            elif event.type == "system.cleared":
+                log.info("%s", event.text)
+
+    def _keep_records(self) -> None:
+        refusal = None
+        try:
+            self._deadline.run(self._use_database)
+        # Whatever went wrong, subscribers must still hear of it.
+        except Exception as error:
+            refusal = f"The database cannot be written: {cause_of(error)}."
+        # First, so that a restart can clear whatever a subscriber has been told of.
+        self._backlog.save()
+        self._send_unstored()
+        if not refusal and self._unstored():
+            refusal = "The database is refusing an alert. See the log."
+        self.storage_problem = survey.folder_problem(self._folder) or refusal
+
+    def _use_database(self) -> None:
+        for event in self._backlog.events:
+            self.ledger.store(event)
+            self._backlog.remove(event)
+        self.ledger.try_writing()
+
+    def _send_unstored(self) -> None:
+        events = self._backlog.events
+        for event in events:
+            if event.key not in self._sent_keys:
+                self.ledger.send_unstored(event)
+        self._sent_keys = {event.key for event in events}
