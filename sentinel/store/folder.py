@@ -57,10 +57,15 @@ def deletion_lock(folder: Path, wait_s: float) -> FileLock:
     return FileLock(folder / "deletion.lock", timeout=wait_s, mode=0o600)
 
 
+def other_owner(folder: Path) -> int | None:
+    """For root, the id of the account whose folder it is, unless that is root."""
+    is_root = sys.platform != "win32" and os.geteuid() == 0
+    return (folder.stat().st_uid or None) if is_root and folder.exists() else None
+
+
 def refuse_root(folder: Path) -> None:
     """What root made in another account's folder would lock that account's server out."""
-    is_root = sys.platform != "win32" and os.geteuid() == 0
-    if is_root and folder.exists() and (owner := folder.stat().st_uid):
+    if owner := other_owner(folder):
         raise SentinelError(
             f'The data folder "{folder}" belongs to another account, which could not read '
             f"what root leaves there. Run this as its owner: sudo -u '#{owner}' ..."

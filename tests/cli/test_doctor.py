@@ -19,6 +19,7 @@ from sentinel.config.site import Config
 from sentinel.store.database import open_database
 from sentinel.store.tables.outbox import DisabledSubscriber
 from tests.support.clips import write_clip
+from tests.support.postgres import postgres
 
 SECRET = "whsec_" + "c2VjcmV0" * 4
 
@@ -147,3 +148,12 @@ def test_only_secrets_written_in_a_readable_file_are_exposed(
     assert bool(exposure(path, load_config(path))) == is_exposed
     path.chmod(0o640)
     assert exposure(path, load_config(path)) is None
+
+
+def test_postgresql_is_checked_before_and_after_its_first_start_and_once_gone(tmp_path, missing):
+    with postgres(missing) as url:
+        config = Config(database={"url": url})
+        assert "tables will be made" in read_database(config, tmp_path).verdict.text
+        with open_database(url, tmp_path):
+            assert "up to date" in read_database(config, tmp_path).verdict.text
+    assert read_database(config, tmp_path).verdict.level == "problem"

@@ -16,13 +16,16 @@ from sentinel.config.site import Config
 from sentinel.errors import SentinelError
 from sentinel.server.transport.tls import Tls
 from sentinel.store.evidence import RESERVE_BYTES
-from sentinel.store.folder import is_in_use, secret_files
+from sentinel.store.folder import is_in_use, other_owner, secret_files
 from sentinel.store.retention.clock import doubt, last_reading
 
 _FOLDER = "Data folder"
 
 
 def check_folder(folder: Path, config: Config) -> Iterator[Verdict]:
+    if owner := other_owner(folder):
+        text = f"As root, this cannot tell what its owner may do. Run it with: sudo -u '#{owner}'"
+        yield Verdict("warning", _FOLDER, text)
     nearest = next(each for each in (folder, *folder.absolute().parents) if os.path.lexists(each))
     try:
         with TemporaryFile(dir=nearest, buffering=0) as trial:
