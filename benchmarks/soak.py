@@ -1,6 +1,6 @@
 """Whether `sentinel serve` stays flat in memory, threads and open files while cameras come and go.
 
-    python -m benchmarks.soak [--minutes M] [--cameras N] [--csv FILE]
+    python -m benchmarks.soak [--minutes M] [--cameras N] [--csv FILE] [--log FILE]
 
 The cameras are simulated, and publish to mediamtx. The first shows someone who signals now and
 then, and the rest an empty room. One after another, they are switched off and on again. Between
@@ -9,16 +9,17 @@ signals the first repeats one picture, so it also comes and goes as frozen.
 
 import argparse
 import csv
-import io
 import itertools
 import json
 import os
 import re
 import sys
 import tempfile
+import threading
 import time
 from collections import Counter
 from contextlib import ExitStack, redirect_stdout, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,6 +38,8 @@ from tests.support.waiting import until
 SAMPLE_EVERY_S = 1.0
 RECONNECT_EVERY_S = 6.0
 OFF_FOR_S = 2.0
+LEAD_IN_S = 6.0
+"""The signaller waits for Sentinel to reconnect."""
 SIGNAL_EVERY_S = 75.0
 """Longer than the pause that ends an alert, so that each signal raises a new one."""
 WARM_UP_SHARE = 1 / 6
@@ -67,7 +70,7 @@ def write_clips(folder):
         8, hand_px=64, hold="shoulder", setting="shop", sensor=Sensor(fps=10), size=(640, 360)
     )
     write_video(scene, folder / "signal.mp4")
-    wall, rng = scene.render(0)[::4, ::4], np.random.default_rng(0)
+    wall, rng = replace(scene, actors=()).render(0)[::4, ::4], np.random.default_rng(0)
     # Longer than the picture check remembers, or a loop of a still room would count as frozen.
     noisy = [
         np.clip(wall + rng.normal(0, 2, wall.shape), 0, 255).astype(np.uint8) for _ in range(2000)
@@ -84,15 +87,17 @@ class Cameras:
 
     def switch_on(self, number):
         clip, rest_s = (self._empty, 0) if number else (self._signal, SIGNAL_EVERY_S)
+        start = threading.Event()
         self._switches[number].enter_context(
-            publishing(clip, self.urls[number], loop=True, rest_s=rest_s)
+            publishing(clip, self.urls[number], loop=True, start=start, rest_s=rest_s)
         )
+        threading.Timer(0 if number else LEAD_IN_S, start.set).start()
 
     def switch_off(self, number):
         self._switches[number].close()
 
     def turns(self):
-        """The signaller's camera has every fifteenth, and signals as it comes back."""
+        """The signaller's camera has every fifteenth, and signals once it is back."""
         others = itertools.cycle(range(1, len(self.urls)))
         return (next(others) if turn % 15 else 0 for turn in itertools.count())
 
@@ -122,11 +127,23 @@ def report(samples):
     print(f"Sentinel took {np.ptp(columns['cpu_s']) / np.ptp(minutes) / 60:.2f} of a core.")
 
 
+def report_log(log):
+    states, returns = {}, 0
+    for camera, state in re.findall(r'Camera "(\S+)" is (live|behind|offline)', log):
+        returns += states.get(camera) == "offline" and state != "offline"
+        states[camera] = state
+    print(
+        f"{returns} reconnections, {log.count('is behind')} spells of lagging,",
+        f"{log.count('Restarting it')} worker restarts, {log.count('Traceback')} tracebacks.",
+    )
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--minutes", type=float, default=30)
     parser.add_argument("--cameras", type=int, default=8)
     parser.add_argument("--csv", type=Path, default=os.devnull, help="every sample, as it is taken")
+    parser.add_argument("--log", type=Path, default=os.devnull, help="the server's log, at the end")
     arguments = parser.parse_args()
     with ExitStack() as stack:
         enter = stack.enter_context
@@ -141,8 +158,8 @@ def main():
         (config := folder / "config.yaml").write_text(json.dumps(settings))
         for number in range(arguments.cameras):
             cameras.switch_on(number)
-        # The log that it prints on leaving is counted below instead.
-        quiet = enter(ExitStack())
+        # The server's log is printed as it stops.
+        log_file, diversion = enter(arguments.log.open("w")), enter(ExitStack())
         server = enter(sentinel("serve", "--config", config, SENTINEL_DATA=str(folder / "data")))
         until(lambda: server.health()["cameras"]["watched"] == arguments.cameras, 180)
         table, samples = csv.writer(enter(arguments.csv.open("w", buffering=1))), []
@@ -156,13 +173,9 @@ def main():
         report(samples)
         print(f"The cameras took {cpu_s / samples[-1].minutes / 60:.2f}.")
         until(lambda: server.health()["cameras"]["watched"] == arguments.cameras)
-        log = server.log
-        print(
-            f"{len(re.findall('is live', log)) - arguments.cameras} reconnections,",
-            f"{log.count('Restarting it')} worker restarts, {log.count('Traceback')} tracebacks.",
-        )
+        report_log(server.log)
         print("Webhooks:", dict(Counter(body["type"] for body in receiver.bodies)))
-        quiet.enter_context(redirect_stdout(io.StringIO()))
+        diversion.enter_context(redirect_stdout(log_file))
 
 
 if __name__ == "__main__":

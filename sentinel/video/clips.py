@@ -15,7 +15,7 @@ from av.video.frame import PictureType
 from av.video.reformatter import ColorRange, Colorspace
 
 from sentinel.errors import SentinelError
-from sentinel.video.decoding import BT709_LIKE, DecodedFrame
+from sentinel.video.decoding import BT709_LIKE, PIXEL_GUARD, DecodedFrame, colorspace_of
 from sentinel.video.frame import Frame
 from sentinel.video.packets import Format, Packet
 
@@ -77,6 +77,7 @@ def decode_packets(packets: Iterable[Packet]) -> Iterator[DecodedFrame]:
         decoder = cast(av.VideoCodecContext, av.CodecContext.create(form.codec, "r"))
         decoder.extradata, decoder.thread_count = form.extradata or None, 1
         decoder.width, decoder.height = form.width, form.height
+        decoder.options = dict(PIXEL_GUARD)
         for packet in itertools.chain(map(_stamped, run), [None]):
             try:
                 pictures = decoder.decode(packet)
@@ -174,6 +175,8 @@ def _upright_picture(frame: Frame, encoder: av.VideoCodecContext) -> av.VideoFra
         encoder.width,
         encoder.height,
         "yuv420p",
+        src_colorspace=colorspace_of(picture),
+        src_color_range=picture.color_range,
         dst_colorspace=Colorspace.ITU709 if encoder.colorspace == _BT709 else Colorspace.ITU601,
         dst_color_range=ColorRange.MPEG,
         threads=1,
