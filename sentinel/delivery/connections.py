@@ -28,11 +28,12 @@ class LinkLocalError(OSError):
 class Attempt:
     def __init__(self) -> None:
         self.sockets: list[socket.socket] = []
+        self.is_cut = False
         self.hindrance: str | None = None
         """What was done to it here, which the library that connects may not pass on."""
 
     def cut(self, reason: str) -> None:
-        self.hindrance = reason
+        self.is_cut, self.hindrance = True, reason
         for each in self.sockets:
             with suppress(OSError):
                 each.shutdown(socket.SHUT_RDWR)
@@ -103,6 +104,8 @@ def _before_connecting(event: str, arguments: tuple[Any, ...]) -> None:
     if connecting.family not in (socket.AF_INET, socket.AF_INET6):
         return
     attempt = _attempt.get()
+    if attempt and attempt.is_cut:
+        raise TimeoutError
     # A library may leave the resolving to `connect` itself.
     found = socket.getaddrinfo(address[0], None)
     if any(is_link_local(str(place[0])) for *_, place in found):

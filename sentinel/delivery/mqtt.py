@@ -87,7 +87,7 @@ class MqttChannel:
         broker = self._broker
         client = _DirectClient(CallbackAPIVersion.VERSION2, protocol=MQTTv5)
         client.username_pw_set(
-            broker.username, broker.password and broker.password.get_secret_value()
+            broker.username, broker.password.get_secret_value() if broker.password else None
         )
         if broker.tls:
             client.tls_set()

@@ -40,13 +40,15 @@ def in_words(body: str) -> Words:
     title = _TITLES.get(event_type, event_type)
     if event_type == TEST:
         return Words(title, ("Messages reach you. Nobody needs help.",))
+    if data.get("test"):
+        title = f"TEST: {title}"
     if "gesture" not in data:
         return Words(title, _tidy(data.get("text"), _when(event.get("timestamp"))))
     gesture = data["gesture"].replace("_", " ").capitalize()
     title = title.format(gesture=gesture, camera=data["camera"]["name"])
     link = data["evidence"]["clip_url"] if "evidence" in data else data.get("url")
     return Words(
-        _line(f"TEST: {title}" if data["test"] else title),
+        _line(title),
         _tidy(data["camera"]["location"], _when(data["raised_at"]), *_details(data)),
         link if link and link.startswith("http") else None,
     )

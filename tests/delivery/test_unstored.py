@@ -7,6 +7,7 @@ import pytest
 
 from sentinel.store.recorder import Recorder
 from sentinel.store.spool import Spool
+from tests.support.postgres import postgres
 from tests.support.receiver import receiving
 from tests.support.sightings import sighting
 from tests.support.subscribers import Sender, webhook
@@ -103,3 +104,19 @@ def test_an_alert_stored_by_a_later_run_has_the_message_id_that_went_out(tmp_pat
         until(lambda: len(receiver.bodies) == 2)
     assert receiver.ids[0] == receiver.ids[1]
     assert receiver.bodies[0] == receiver.bodies[1]
+
+
+def test_on_postgresql_too_an_unstored_alert_is_logged_once(tmp_path, receiver, missing):
+    with postgres(missing) as url, Sender(tmp_path, webhook(receiver), url=url) as sender:
+        with (
+            closing(Recorder(sender.alerts, Spool(tmp_path), print)) as recorder,
+            unreadable(sender.database, tmp_path),
+        ):
+            recorder.submit(seen := sighting())
+            until(lambda: receiver.bodies)
+        sender.alerts.acknowledge(seen.id, "guard")
+        until(lambda: len(sender.messages("delivered")) == 2)
+        newer, older = sender.messages()
+        assert sender.outbox.latest(5, before=newer.id) == [older]
+        assert sender.alerts.cameras_with_open_alerts() == {"lobby"}
+    assert receiver.ids == [older.id, newer.id]

@@ -73,8 +73,9 @@ def escapes(cut_off, tmp_path):
         raise PermissionError
 
     def list_own(lister, path):
-        # Between requests, the test's own tools list folders.
-        if has_request_context() and not Path(path).resolve().is_relative_to(tmp_path):
+        # The metrics count open files. Between requests, the test's own tools list folders.
+        is_checked = has_request_context() and path != "/proc/self/fd"
+        if is_checked and not Path(path).resolve().is_relative_to(tmp_path):
             refuse(path)
         return lister(path)
 

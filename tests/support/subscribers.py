@@ -19,9 +19,11 @@ def webhook(receiver, name="dispatch", **settings):
 
 
 class Sender(ExitStack):
-    def __init__(self, folder, *subscribers, retry_delays_s=(0.01,) * 5, channel=WebhookChannel):
+    def __init__(
+        self, folder, *subscribers, retry_delays_s=(0.01,) * 5, channel=WebhookChannel, url=None
+    ):
         super().__init__()
-        self.database = self.enter_context(open_database(None, folder))
+        self.database = self.enter_context(open_database(url, folder))
         self.outbox = Outbox(self.database, subscribers)
         self.alerts = Alerts(self.database, self.outbox)
         self.enter_context(closing(Clerk(self.outbox)))

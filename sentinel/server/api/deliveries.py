@@ -22,6 +22,8 @@ class SubscriberOut(Output):
     events: list[str]
     cameras: list[str] | None
     """Null for every camera."""
+    unknown_cameras: list[str]
+    """Those of `cameras` that are no camera's id."""
     heartbeat: float | None
     disabled: bool
     """It answered 410 Gone."""
@@ -122,7 +124,9 @@ def _lane(subscriber_id: str) -> Lane:
 
 def _subscriber(lane: Lane) -> SubscriberOut:
     filters = lane.subscriber.model_dump(include={"events", "cameras", "heartbeat"})
-    return SubscriberOut(**asdict(lane.standing()), **filters)
+    known = current_site().board.cameras
+    unknown = [each for each in lane.subscriber.cameras or () if each not in known]
+    return SubscriberOut(**asdict(lane.standing()), **filters, unknown_cameras=unknown)
 
 
 def _delivery(letter: Letter) -> DeliveryOut:

@@ -54,7 +54,7 @@ function showLog(page) {
   byId("paging").hidden = starts.length === 1 && next === null;
 }
 
-function card({ id, kind, events, cameras, heartbeat, disabled, failure, waiting }) {
+function card({ id, kind, events, cameras, unknown_cameras: unknown, heartbeat, disabled, failure, waiting }) {
   const standing = disabled ? badge("Disabled", "alarm", "warning") : failure && badge("Failing", "warn", "warning");
   const problem = disabled ? "It answered 410 Gone, so it is sent nothing. Fix the receiver, then enable it." : failure && `${capitalised(failure)}.`;
   const filters = [events.includes("*") ? "Every event" : events.join(", "), cameras?.join(", ") ?? "Every camera", heartbeat && `Heartbeat every ${duration(heartbeat)}`];
@@ -66,6 +66,7 @@ function card({ id, kind, events, cameras, heartbeat, disabled, failure, waiting
     { class: "card" },
     element("header", { class: "row" }, element("h2", { class: "wrap" }, id), badge(KINDS[kind]), standing),
     problem && element("p", {}, problem),
+    unknown.length > 0 && element("p", { class: "field-error wrap" }, `No camera has the id ${unknown.join(" or ")}. Check its filter.`),
     element("p", { class: "hint wrap" }, filters.filter(Boolean).join(" · ")),
     element("footer", { class: "row" }, action, waiting > 0 && element("span", { class: "muted" }, `${counted(waiting, "message")} waiting`)),
   );
