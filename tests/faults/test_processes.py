@@ -17,10 +17,12 @@ def children_of(pid):
 
 def test_the_server_outlasts_all_its_children_and_none_outlasts_it(tmp_path):
     write_clip(tmp_path / "clip.mp4")
-    settings = {"cameras": [{"id": "good", "url": "clip.mp4"}], "server": {"port": 0}}
+    cameras = [{"id": "good", "url": "clip.mp4"}, {"id": "down", "url": "absent.mp4"}]
+    settings = {"cameras": cameras, "server": {"port": 0}, "alarms": {"fault_after": 1}}
     (tmp_path / "config.yaml").write_text(json.dumps(settings))
     with sentinel("serve", "--config", tmp_path / "config.yaml") as server:
         until(lambda: server.health()["cameras"]["watched"], 180)
+        server.wait_for("SYSTEM ALERT: Camera lost: down")
         first = children_of(server.process.pid)
         assert first > set(server.children()), "multiprocessing has a helper beside the worker"
         for pid in first:

@@ -38,7 +38,7 @@ def test_a_lost_camera_is_told_once_across_a_restart_and_is_no_gesture(serve, su
         (again,) = service.site.watchdog.open_alerts()
         assert (again.id, again.acknowledged_by) == (alert.id, "operator")
         service.site.board.set_status("lobby", LIVE)
-        until(lambda: len(set(subscriber.ids)) == len({str(b) for b in subscriber.bodies}) == 5)
+        until(lambda: len({body["type"] for body in subscriber.bodies}) == 5)
         viewer = signed_in_client(service.site, "viewer")
         assert viewer.get("/api/v1/system-alerts").json["alerts"][0]["cleared_at"]
         assert viewer.get("/api/v1/history").json["alerts"] == []
@@ -51,6 +51,7 @@ def test_a_lost_camera_is_told_once_across_a_restart_and_is_no_gesture(serve, su
         "system.cleared",
     ]
     assert {body["data"]["id"] for body in told.values()} == {alert.id}
+    assert len(set(subscriber.ids)) == 5
     assert told[2]["data"]["camera"]["id"] == "lobby"
 
 

@@ -131,8 +131,13 @@ def test_an_alert_that_the_database_refuses_sounds_too(page, site):
         site.recorder.submit(sighting())
         hear(page, HAND_TUNE)
         expect(page.locator("#alarm-banner")).to_contain_text("Not stored")
+        wall = page.context.new_page()
+        wall.goto("/")
+        expect(wall.get_by_role("button", name="Silence")).to_be_visible()
+        wall.close()
         page.get_by_role("button", name="Silence").click()
-        assert is_quiet(page)
+        # The system alert about storage may sound meanwhile.
+        assert is_quiet(page) or HAND_TUNE not in page.evaluate("tunes")
         with database.writing() as session:
             session.execute(text("ALTER TABLE away RENAME TO snapshots"))
     hear(page, HAND_TUNE)

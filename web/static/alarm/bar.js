@@ -57,7 +57,7 @@ function showNotices(current) {
 function showSilencers() {
   const hidden = !canSilence();
   for (const button of document.querySelectorAll("[data-silence]")) {
-    button.hidden = hidden || (banner.contains(button) && !shown?.unstored);
+    button.hidden = hidden || (button.dataset.silence === "unstored" && !shown?.unstored);
   }
 }
 
