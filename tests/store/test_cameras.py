@@ -68,6 +68,13 @@ def test_a_disarmed_camera_shows_its_faults_and_is_live_the_moment_it_arms():
     assert board.statuses["lobby"] == LIVE
 
 
+@pytest.mark.parametrize(("fault", "shown"), [("covered", "covered"), ("black", None)])
+def test_out_of_hours_a_cover_is_a_fault_and_darkness_is_not(fault, shown):
+    board = Board([Camera(id="lobby", url="0", schedule=hours_from_now(2, 4))])
+    board.set_status("lobby", CameraStatus("live", "Look.", fault))
+    assert (board.statuses["lobby"].state, board.statuses["lobby"].fault) == ("disarmed", shown)
+
+
 def test_taking_over_and_renaming_disturb_nothing_and_removing_hands_back(started):
     with started(LOBBY) as (cameras, board):
         board.set_status("lobby", LIVE)
