@@ -1,7 +1,9 @@
 """`sentinel analyze`: searches recorded footage for signals."""
 
+import sys
+from io import TextIOWrapper
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, cast
 
 import typer
 
@@ -35,6 +37,8 @@ def analyze(
         from sentinel.workers.batch import analyse
         from sentinel.workers.footage.provenance import describe_method
 
+    # A file's name may have letters that the output's encoding lacks.
+    cast(TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")
     config = load_config(config_file)
     expect_callers(1)
     perception = Perception.load(config.recognition)

@@ -1,11 +1,13 @@
 import csv
 import json
+import os
 import re
 
 import pytest
 
 from tests.support.clips import write_clip
 from tests.support.command import sentinel
+from tests.support.recordings import write_counter
 
 
 def analyze(*arguments):
@@ -88,3 +90,24 @@ def test_it_can_leave_no_record_and_never_loads_the_database_libraries(tmp_path)
 def test_pictures_that_damage_has_smeared_do_not_pass_for_an_all_clear(shared):
     _, out, _ = analyze(shared / "data/containers/raw_test.264")
     assert re.search(r"Damage smeared 0:00:0[5-9]", out)
+
+
+def test_a_batch_of_odd_names_and_bad_files_gives_a_line_for_each_fault(tmp_path):
+    names = ["Entrée 12:30.MP4", "rtsp:[b]大门 100%d.Mkv", os.fsdecode(b"latin-\xe9.mp4")]
+    for name in names:
+        write_clip(tmp_path / "clip.mp4").rename(tmp_path / name)
+    (tmp_path / "A empty.mp4").touch()
+    (tmp_path / "B page.mp4").write_text("<html>" * 99)
+    cut = write_counter(tmp_path / "C cut.mkv", 4)
+    os.truncate(cut, cut.stat().st_size // 2)
+    # As when Windows sends the output to a file.
+    with sentinel("analyze", tmp_path, "--no-record", PYTHONIOENCODING="ascii") as command:
+        assert command.process.wait(900) == 1
+        out, log = command.out, command.log
+    empty, page, short = (line for line in log.splitlines() if not line.startswith("Warning"))
+    assert 'A empty.mp4" is empty' in empty
+    assert 'B page.mp4" is not a video' in page
+    assert re.search(r'C cut.mkv" is cut short: it ends at [12]\.\d s', short)
+    assert "e 12:30.MP4" in out
+    assert "rtsp:[b]" in out
+    assert "3 files read to the end. 3 could not" in out

@@ -134,3 +134,10 @@ def test_a_run_of_the_command_appears_when_a_server_starts(tmp_path):
             assert (part.status_code, part.data) == (206, b"ftyp")
         client.delete(path)
     assert sha256(clip) == before
+
+
+def test_an_upload_keeps_an_odd_name_and_is_read_by_its_content(client, tmp_path):
+    name = "C:Entrée 12:30 & 100%d #1.M3U8"
+    clip = write_clip(tmp_path / "clip.ts")
+    recording = ended(client, upload(client, clip.read_bytes(), name).json)
+    assert (recording["name"], recording["state"], recording["problem"]) == (name, "done", None)
