@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from sentinel.geometry import Region
 from sentinel.hands.body import Body
-from sentinel.hands.hand import Hand
+from sentinel.hands.hand import NOBODY, Hand
 from sentinel.hands.palms import PalmDetector
 from sentinel.video.frame import Frame
 
@@ -16,6 +16,11 @@ def meets_a_stranger(hand: Hand, hands: Sequence[Hand]) -> bool:
         other.owner.track != hand.owner.track and hand.last.distance(other.last) < 1
         for other in hands
     )
+
+
+def shares_an_arm(hand: Hand, hands: Sequence[Hand]) -> bool:
+    """The detector has taken two people's hands for the end of one arm, by turns."""
+    return hand.owner != NOBODY and sum(other.owner == hand.owner for other in hands) > 1
 
 
 def is_third_hand(hand: Hand, body: Body, frame: Frame, palms: PalmDetector) -> bool:

@@ -71,7 +71,8 @@ class HandFollower:
             hand.is_disputed = hand.is_disputed or self._is_doubtful(hand, frame, bodies)
 
     def _is_doubtful(self, hand: Hand, frame: Frame, bodies: Mapping[TrackId, Body]) -> bool:
-        if doubt.meets_a_stranger(hand, self._in_sight()):
+        hands = self._in_sight()
+        if doubt.meets_a_stranger(hand, hands) or doubt.shares_an_arm(hand, hands):
             return True
         body = bodies.get(hand.owner.track or 0)
         # This look costs an inference, so only a hand that has gestured gets it.

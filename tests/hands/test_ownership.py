@@ -3,7 +3,7 @@ import numpy as np
 from sentinel.detection.people import Detection, Joint
 from sentinel.geometry import Box
 from sentinel.hands.body import measure
-from sentinel.hands.doubt import meets_a_stranger
+from sentinel.hands.doubt import meets_a_stranger, shares_an_arm
 from sentinel.hands.hand import NOBODY, Hand, Owner
 from sentinel.hands.ownership import assign
 from sentinel.hands.pose import HandPose
@@ -75,3 +75,10 @@ def test_a_hand_is_in_doubt_only_where_it_overlaps_someone_elses():
     hand.owner, own.owner = Owner(1, "right"), Owner(1, "left")
     assert not meets_a_stranger(hand, [hand, own, far])
     assert meets_a_stranger(hand, [hand, near])
+
+
+def test_two_hands_that_one_wrist_points_to_by_turns_are_in_doubt():
+    hands = [hand_at(130, 100), hand_at(130, 200)]
+    for right, in_doubt in [((130, 100), False), ((130, 200), True)]:
+        assign(hands, {1: person(200, left=(250, 240), right=right)})
+        assert shares_an_arm(hands[0], hands) == in_doubt
