@@ -31,6 +31,14 @@ webhooks:
   #   url: https://dispatch.example.org/hooks/sentinel
   #   secret: ${DISPATCH_SECRET}     # Make one with: echo whsec_$(openssl rand -base64 32)
 
+# Brokers, with Home Assistant discovery, and phones, chats and e-mail: docs/notifications.md.
+mqtt:
+  # - id: home
+  #   host: 192.0.2.20
+notifications:
+  # - id: guards
+  #   url: ntfys://ntfy.example.org/guards
+
 recognition:
   detector: auto                     # auto, yolo, mediapipe, or an Ultralytics model's name or path
 
@@ -44,6 +52,12 @@ evidence:
 footage:
   # folders: [/srv/recordings]       # Where operators may pick recordings to search.
   max_upload_gb: 20
+
+# Open and pinned alerts are always kept, and 0 sets no limit. More keys: docs/retention.md.
+retention:
+  alerts_days: 365
+  clips_days: 90
+  clips_gb: 20
 
 server:
   host: 127.0.0.1                    # Only this machine can open the dashboard.
