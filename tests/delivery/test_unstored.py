@@ -83,6 +83,12 @@ def test_more_of_a_stored_alert_is_no_news_unless_it_was_resolved(tmp_path, rece
     assert not sender.alerts.get(more.id)
 
 
+def test_a_trial_does_not_silence_the_same_person_once_the_camera_is_live(receiver, sender):
+    sender.alerts.record(sighting(trial=True))
+    sender.alerts.report_unstored(live := sighting())
+    assert until(lambda: told_of(receiver)) == [live.id]
+
+
 def test_an_alert_goes_out_even_if_the_spool_cannot_be_written(tmp_path, receiver, sender):
     with (
         closing(Recorder(sender.alerts, Spool(tmp_path / "no such folder"), print)) as recorder,

@@ -1,4 +1,5 @@
 import uuid
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from sqlalchemy import text
@@ -7,6 +8,7 @@ from sentinel.store.database import open_database
 from sentinel.store.records import CameraStatus, DetectorStatus, Preview
 from tests.support.api import app_of, audited, signed_in_client
 from tests.support.sightings import JPEG, sighting
+from tests.support.tables import rename_table
 from tests.support.waiting import until
 
 
@@ -63,6 +65,20 @@ def test_an_alert_that_cannot_be_stored_still_reaches_the_pages(site, operator):
     assert [alert["id"] for alert in state["unstored"]] == [first.id]
     assert (state["alerts"], state["revision"]) == (None, "")
     assert "cannot be read" in state["notices"][0]["text"]
+
+
+def test_one_persons_unstored_alert_hides_no_other_of_theirs(site, operator):
+    later = datetime.now(UTC) + timedelta(minutes=2)
+    seen = [sighting(gesture="wave"), sighting(trial=True), sighting(), sighting(seen_at=later)]
+    with open_database(None, site.folder) as database:
+        rename_table(database, "snapshots", "away")
+        for each in seen:
+            site.recorder.submit(each)
+        until(site.recorder.unstored)
+        state = operator.get("/api/v1/state").json
+        rename_table(database, "away", "snapshots")
+    assert [alert["id"] for alert in state["unstored"]] == [each.id for each in seen]
+    until(lambda: all(site.alerts.get(each.id) for each in seen))
 
 
 @pytest.mark.parametrize(

@@ -23,6 +23,7 @@ from sentinel.store.deadline import Deadline
 from sentinel.store.queue import Queue
 from sentinel.store.records import CameraFault, CameraState, CameraStatus, Preview, Sighting
 from sentinel.store.roles import Role
+from sentinel.store.signallers import Signallers
 
 _HOLD_S = 1.0
 _PATIENCE_S = 2.0
@@ -125,7 +126,7 @@ def state(query: StateQuery) -> StateOut:
         alerts=[AlertOut.of(alert) for alert in queue.alerts] if queue else None,
         unlisted=queue.unlisted if queue else None,
         to_review=to_review,
-        unstored=_one_per_signaller(site.recorder.unstored()),
+        unstored=_as_alerts(site.recorder.unstored()),
         cameras=[_camera(site.board, *each) for each in site.board.standing()],
         system_alerts=[OpenSystemAlertOut.model_validate(alert) for alert in system_alerts],
         notices=faults + notices(site),
@@ -149,9 +150,9 @@ def _read_promptly(site: Site, *, with_queue: bool) -> tuple[Queue | None, int]:
     )
 
 
-def _one_per_signaller(sightings: list[Sighting]) -> list[AlertOut]:
-    firsts = {(each.run, each.alert.gesture.track): each for each in reversed(sightings)}
-    return [AlertOut.of(new_alert(each)) for each in firsts.values()]
+def _as_alerts(sightings: list[Sighting]) -> list[AlertOut]:
+    """Leaves out those that will only extend an earlier one."""
+    return [AlertOut.of(new_alert(each)) for each in filter(Signallers().note, sightings)]
 
 
 def _camera(board: Board, camera: Camera, status: CameraStatus) -> WallCameraOut:
