@@ -29,7 +29,8 @@ class SpoolOf(Generic[Seen]):
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
-    def keep(self, seen: Seen) -> None:
+    def keep(self, seen: Seen) -> bool:
+        """Whether it is now safe from a stop."""
         path = self._path(seen.id)
         try:
             with replacing(path) as partial:
@@ -37,6 +38,8 @@ class SpoolOf(Generic[Seen]):
         except OSError as error:
             message = 'Cannot keep the %s in "%s": %s. A stop now loses it.'
             log.error(message, self.noun, path, error.strerror)
+            return False
+        return True
 
     def read(self) -> list[Seen]:
         """Oldest first."""

@@ -15,7 +15,9 @@ log = logging.getLogger(__name__)
 _RETRY_S = 0.5
 _PATIENCE_S = 1.5
 """A write that takes longer counts as refused, since a locked database is slow to say so."""
+_FINISH_S = 3.0
 _LAST_CHANCE_S = 10.0
+"""A stop waits this much longer for what the spool does not hold either."""
 
 
 class Writer(Generic[Seen]):
@@ -33,6 +35,7 @@ class Writer(Generic[Seen]):
         self._spool: SpoolOf[Seen] = spool
         self._waiting: deque[Seen] = deque(spool.read())
         self._refused: set[str] = set()
+        self._spooled: set[str] = set()
         self._writing_since_s: float | None = None
         self._changed = threading.Condition()
         self._closed = threading.Event()
@@ -58,7 +61,8 @@ class Writer(Generic[Seen]):
 
     def close(self) -> None:
         with self._changed:
-            self._changed.wait_for(lambda: not self._waiting, _LAST_CHANCE_S)
+            self._changed.wait_for(lambda: not self._waiting, _FINISH_S)
+            self._changed.wait_for(self._all_are_safe, _LAST_CHANCE_S)
             self._closed.set()
             self._changed.notify_all()
             for seen in self._waiting:
@@ -66,6 +70,9 @@ class Writer(Generic[Seen]):
                 self._spool.keep(seen)
         for thread in self._threads:
             thread.join(_LAST_CHANCE_S)
+
+    def _all_are_safe(self) -> bool:
+        return all(seen.id in self._spooled for seen in self._waiting)
 
     def _run(self) -> None:
         while seen := self._next():
@@ -79,6 +86,7 @@ class Writer(Generic[Seen]):
                 continue
             with self._changed:
                 self._refused.discard(seen.id)
+                self._spooled.discard(seen.id)
                 self._spool.discard(seen)
                 self._failure = self._writing_since_s = None
                 self._waiting.popleft()
@@ -110,6 +118,14 @@ class Writer(Generic[Seen]):
                 except Exception:
                     log.exception("Cannot pass on the %s that is not stored.", self._spool.noun)
             for seen in fresh:
-                self._spool.keep(seen)
-                if seen.id not in self._refused:
-                    self._spool.discard(seen)
+                self._keep(seen)
+
+    def _keep(self, seen: Seen) -> None:
+        is_kept = self._spool.keep(seen)
+        with self._changed:
+            # The database may have taken it meanwhile.
+            if seen.id not in self._refused:
+                self._spool.discard(seen)
+            elif is_kept:
+                self._spooled.add(seen.id)
+                self._changed.notify_all()

@@ -134,7 +134,9 @@ def test_closing_stores_what_is_waiting_even_if_announcing_it_fails(alerts, tmp_
 def test_an_alert_refused_until_shutdown_is_raised_at_the_next_start(
     alerts, database, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr("sentinel.store.writer._LAST_CHANCE_S", 0.1)
+    monkeypatch.setattr("sentinel.store.writer._FINISH_S", 0.1)
+    # A stop does not wait for what is in the spool.
+    monkeypatch.setattr("sentinel.store.writer._LAST_CHANCE_S", 3600)
     spool, seen = Spool(tmp_path), sighting()
     rename_table(database, "snapshots", "away")
     with closing(Recorder(alerts, spool, print)) as recorder:

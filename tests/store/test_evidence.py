@@ -200,7 +200,7 @@ def test_an_older_signal_gives_up_only_its_video_and_says_so(reviews, alerts, ev
 def test_a_signal_that_the_database_refuses_is_listed_after_a_restart_with_its_clip(
     database, reviews, evidence, video, monkeypatch
 ):
-    monkeypatch.setattr("sentinel.store.writer._LAST_CHANCE_S", 0.1)
+    monkeypatch.setattr("sentinel.store.writer._FINISH_S", 0.1)
     spool, signal = PossibleSpool(evidence.folder), possible()
     rename_table(database, "possible_signals", "away")
     with closing(Archivist(evidence, reviews)) as archivist:
