@@ -14,6 +14,8 @@ from sentinel.delivery.wording import in_words
 from sentinel.errors import SentinelError
 from sentinel.store.lane import Letter
 
+# These connect from threads of their own, where the check on addresses does not reach.
+_UNCHECKED = {"mqtt": 'List the broker under "mqtt" instead.', "xmpp": "Use another service."}
 _TONES = {
     "alert.raised": apprise.NotifyType.FAILURE,
     "alert.escalated": apprise.NotifyType.FAILURE,
@@ -52,6 +54,11 @@ class NotificationChannel:
                 f'Apprise cannot use the url of the notification "{notification.id}". '
                 "Check it against Apprise's page for that service, which also names any package "
                 "that it needs."
+            )
+        if cure := _UNCHECKED.get(str(service.protocol)):
+            raise SentinelError(
+                f'The notification "{notification.id}" cannot use {service.protocol}, since '
+                f"Sentinel could not keep it off link-local addresses. {cure}"
             )
         service.redirects = False
         self._apprise = apprise.Apprise(service, asset)

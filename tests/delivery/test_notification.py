@@ -71,6 +71,12 @@ def test_a_bad_address_is_refused_without_being_repeated(caplog):
     assert "hunter2" not in str(refusal.value) + caplog.text
 
 
+@pytest.mark.parametrize("scheme", ["mqtt", "mqtts"])
+def test_a_service_that_connects_from_its_own_thread_is_refused(scheme):
+    with pytest.raises(SentinelError, match='under "mqtt" instead'):
+        NotificationChannel(Notification(id="phone", url=f"{scheme}://127.0.0.1/guards"))
+
+
 class Mailbox(socketserver.StreamRequestHandler):
     def handle(self):
         self.wfile.write(b"220 ready\r\n")
