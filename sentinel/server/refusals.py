@@ -32,6 +32,8 @@ def invalid_input(error: HTTPError) -> ResponseReturnValue:
         field: problems[0].removeprefix("Value error, ").removesuffix(".") + "."
         for place in places.values()
         for field, problems in place.items()
+        # Pydantic also calls a list too short when its entries are there but were refused.
+        if not any(other.startswith(f"{field}.") for other in place)
     }
     lines = [text if field == "_schema" else f"{field}: {text}" for field, text in fields.items()]
     return {"error": " ".join(lines) or error.message, "fields": fields}, error.status_code

@@ -105,6 +105,13 @@ def test_a_rule_for_an_unknown_gesture_is_refused(admin, site):
     assert site.board.cameras["gate"].rules is None
 
 
+def test_a_rule_that_cannot_be_met_is_the_only_complaint(admin):
+    ((field, text),) = add(admin, rules=[{"count": 30, "window": 1}]).json["fields"].items()
+    assert field == "rules.0"
+    assert text.startswith("This rule can never be met")
+    assert "rules" in add(admin, rules=[]).json["fields"]
+
+
 def test_a_camera_of_the_file_is_read_only_until_taken_over(admin, site):
     yard = f"{CAMERAS}/yard"
     assert add(admin, id="yard").status_code == 409
