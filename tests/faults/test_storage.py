@@ -103,11 +103,12 @@ def read_only(process, folder):
 
 
 @pytest.mark.parametrize(("failing", "cause"), [(full, "is full"), (read_only, "Read-only")])
-def test_a_disk_that_is_full_or_read_only(failing, cause, settings, subscriber, tmp_path, missing):
+def test_a_disk_that_is_full_or_read_only(failing, cause, settings, subscriber, tmp_path):
     mount = ["sh", "-c", 'mount -t tmpfs -o size=32m disk "$0" && exec "$@"', tmp_path]
     launcher = [*PRIVATE_MOUNTS, *mount]
     if not shutil.which("unshare") or subprocess.run([*launcher, "true"], check=False).returncode:
-        missing("needs a mount namespace of its own")
+        # Not `missing`: no installation can cure a kernel that refuses.
+        pytest.skip("needs a mount namespace of its own")
     with bare_server(settings, tmp_path, launcher) as (process, pipe, link):
         outage = failing(process, tmp_path)
         assert_the_alarm_gets_through(outage, pipe.send, link, subscriber, cause)
