@@ -60,7 +60,9 @@ def sample(pid, began_s):
     root, rows = psutil.Process(pid), []
     for process in (root, *root.children(recursive=True)):
         with suppress(psutil.NoSuchProcess), process.oneshot():
-            memory_mb, cpu_s = process.memory_info().rss / 1e6, sum(process.cpu_times()[:4])
+            # Without the libraries' pages, whose eviction would hide a leak.
+            memory, cpu_s = process.memory_info(), sum(process.cpu_times()[:4])
+            memory_mb = (memory.rss - memory.shared) / 1e6
             rows.append((memory_mb, process.num_threads(), process.num_fds(), 1, cpu_s))
     return Sample((time.monotonic() - began_s) / 60, *map(sum, zip(*rows, strict=True)))
 
