@@ -71,6 +71,21 @@ def running(
         enter(closing(ClipMaker(evidence)))
         archivist = enter(closing(Archivist(evidence, reviews)))
         recorder = enter(closing(Recorder(alerts, Spool(folder), on_raised, archivist.submit)))
+        cameras = enter(closing(Cameras(database, config, board, Inspector(config.recognition))))
+        # After `cameras`, which puts those made on the dashboard on the board.
+        watchdog = enter(
+            closing(
+                Watchdog(
+                    config.alarms,
+                    folder,
+                    database,
+                    outbox,
+                    alerts.changes,
+                    board,
+                    recorder.unstored,
+                )
+            )
+        )
         site = Site(
             config=config,
             folder=folder,
@@ -81,26 +96,14 @@ def running(
             recorder=recorder,
             outbox=outbox,
             board=board,
-            cameras=enter(closing(Cameras(database, config, board, Inspector(config.recognition)))),
+            cameras=cameras,
             footage=enter(running_archive(config, database, folder)),
             users=Users(database),
             tokens=Tokens(database),
             audit=AuditLog(database),
             gauges=Gauges(database),
             pins=Pins(database),
-            watchdog=enter(
-                closing(
-                    Watchdog(
-                        config.alarms,
-                        folder,
-                        database,
-                        outbox,
-                        alerts.changes,
-                        board,
-                        recorder.unstored,
-                    )
-                )
-            ),
+            watchdog=watchdog,
             invitations=Invitations(),
         )
         enter(delivering(outbox, Sensors(board, alerts, recorder.unstored)))
