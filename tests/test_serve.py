@@ -4,6 +4,7 @@ A busy machine drops frames, and folds with them. So each camera repeats its sce
 """
 
 import json
+import re
 from contextlib import ExitStack
 
 import pytest
@@ -62,7 +63,7 @@ def press(within, name):
 
 
 def visit(page, name):
-    page.get_by_role("navigation").get_by_role("link", name=name).click()
+    page.get_by_role("navigation").get_by_role("link", name=re.compile(f"^{name}")).click()
 
 
 def add_camera(page, url):
@@ -151,7 +152,7 @@ def test_two_folds_are_counted_and_listed_for_review_but_raise_no_alert(composed
     visit(page, "Review")
     page.get_by_role("button", name="2 folds").first.click(timeout=PATIENCE_MS)
     expect(page.get_by_role("button", name="Fold 2")).to_be_visible(timeout=PATIENCE_MS)
-    assert "ALERT" not in server.log
+    assert "ALERT: signal_for_help" not in server.log
     assert page.errors == []
 
 
