@@ -65,6 +65,6 @@ def test_serve_stores_the_alert_and_serves_its_pages(installed, clip, tmp_path):
     settings = {"cameras": [{"id": "door", "url": str(clip)}], "server": {"port": 0}}
     config.write_text(json.dumps(settings))
     with sentinel("serve", "--config", config, PYTHONPATH=str(installed)) as server:
-        assert "door" in server.wait_for("ALERT.*")
+        assert "door" in server.wait_for("ALERT: signal_for_help.*")
         page = httpx.get(server.link(), trust_env=False, follow_redirects=True)
         assert "password" in page.text
