@@ -12,6 +12,8 @@ from multiprocessing.process import BaseProcess
 
 def spawn(target: Callable[..., None], *arguments: object) -> BaseProcess:
     """The arguments travel by pipe, so no password shows in the process list."""
+    # Each reconnection is a new thread, and glibc would strand freed frames in each one's arena.
+    os.environ.setdefault("MALLOC_ARENA_MAX", "2")
     process = multiprocessing.get_context("spawn").Process(target=_run, args=(target, *arguments))
     # The child inherits this, which covers the time it spends importing before `_run`.
     _hold_interrupts()
