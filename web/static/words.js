@@ -10,7 +10,7 @@ function timeFormat(options) {
   return (when) => (format ??= new Intl.DateTimeFormat([], options)).format(new Date(when));
 }
 
-const timeOfDay = timeFormat({ timeStyle: "medium" });
+export const timeOfDay = timeFormat({ timeStyle: "medium" });
 
 export const clockTime = (when) =>
   new Date(when).toDateString() === new Date().toDateString() ? timeOfDay(when) : dateTime(when);

@@ -1,7 +1,7 @@
 // The table of alerts.
 
 import { badge, byId, element } from "../dom.js";
-import { capitalised, duration, gestureName } from "../words.js";
+import { capitalised, day, duration, gestureName, timeOfDay } from "../words.js";
 
 const STATUSES = {
   new: ["New", "alarm", "bell"],
@@ -12,9 +12,6 @@ const STATUSES = {
   drill: ["Drill"],
 };
 
-const date = new Intl.DateTimeFormat([], { dateStyle: "medium" });
-const time = new Intl.DateTimeFormat([], { timeStyle: "medium" });
-
 export function showAlerts(alerts) {
   byId("alerts").replaceChildren(...alerts.map(row));
   byId("list").hidden = !alerts.length;
@@ -24,7 +21,7 @@ export function showAlerts(alerts) {
 function row(alert) {
   const raised = new Date(alert.raised_at);
   const answered = alert.acknowledged_at ?? alert.resolved_at;
-  const when = [element("span", { class: "nowrap" }, date.format(raised)), " ", element("span", { class: "nowrap" }, time.format(raised))];
+  const when = [element("span", { class: "nowrap" }, day(raised)), " ", element("span", { class: "nowrap" }, timeOfDay(raised))];
   const badges = [badge(...STATUSES[alert.outcome ?? alert.state]), alert.escalated_at && badge("Escalated", "warn", "warning"), alert.test && badge("Test"), alert.trial && badge("Trial")];
   return element(
     "tr",
