@@ -58,7 +58,7 @@ class Pipeline:
         self._motion.watch(frame)
         enhanced = EnhancedFrame(frame)
         self._hands.follow(enhanced)
-        if frame.time_s - self._searched_s >= SEARCH_EVERY_S and self._admits(Work.FIND):
+        if frame.time_s - self._searched_s >= SEARCH_EVERY_S and self._admits(Work.PEOPLE):
             self._searched_s = frame.time_s
             self._search(frame, enhanced)
         return self._decide(frame.time_s)

@@ -50,11 +50,11 @@ class HandFollower:
             self._recent.popleft()
         self.hands = [hand for hand in self.hands if _is_remembered(hand, frame.time_s)]
         for hand in self.hands:
-            if self._admits(Work.FOLLOW):
+            if self._admits(hand.work):
                 hand.extend(hand.trail.follow(self._between(hand.trail.tried_s, math.inf)))
         self._drop_doubles()
         for hand in list(self.hands):
-            if _is_worth_seeking(hand, frame.time_s) and self._admits(Work.FOLLOW):
+            if _is_worth_seeking(hand, frame.time_s) and self._admits(hand.work):
                 hand.sought_s, side = frame.time_s, 4 * hand.trail.length_px
                 x, y = hand.trail.expected_at(frame.time_s)
                 self._look(frame, Region(x, y, side, side), [])
@@ -76,7 +76,7 @@ class HandFollower:
             return True
         body = bodies.get(hand.owner.track or 0)
         # This look costs an inference, so only a hand that has gestured gets it.
-        if body is None or hand.track is None or not self._admits(Work.FIND):
+        if body is None or hand.track is None or not self._admits(Work.RAISED):
             return False
         return doubt.is_third_hand(hand, body, frame, self._palms)
 

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from sentinel.events import TrackId
 from sentinel.hands.pose import HandPose
 from sentinel.hands.trail import Trail
+from sentinel.inference.work import Work
 
 HISTORY_S = 8.0
 
@@ -47,6 +48,10 @@ class Hand:
     def in_sight(self) -> bool:
         """One unreadable frame does not lose it."""
         return self.trail.failures <= 1 and not self.trail.has_ended
+
+    @property
+    def work(self) -> Work:
+        return Work.GESTURE if self.track is not None or self.trail.is_promising else Work.RAISED
 
     def extend(self, poses: Iterable[HandPose]) -> None:
         self.poses.extend(poses)

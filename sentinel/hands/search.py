@@ -54,7 +54,7 @@ class HandSearch:
         def urgency(look: Look) -> float:
             return look.interest * (time_s - self._looked_s.get(look.key, time_s - _MEMORY_S))
 
-        chosen = [look for look in looks if look.work is Work.FIND]
+        chosen = [look for look in looks if look.work is Work.RAISED]
         limit = len(chosen) + _GLANCES_PER_ROUND
         for look in sorted(looks, key=urgency, reverse=True):
             is_due = look.work is Work.GLANCE and urgency(look) >= 1.2
@@ -86,7 +86,7 @@ def _at_body(track: TrackId, body: Body, followed: Sequence[HandPose]) -> Iterat
     if lifted and body.has_shoulders:
         around = Box.around(np.array([palm.centre for palm, _ in lifted]))
         square = _square(around.padded(1.5 * body.hand_px), 4.5 * body.hand_px)
-        work = Work.FIND if any(lift > _RAISED for _, lift in lifted) else Work.GLANCE
+        work = Work.RAISED if any(lift > _RAISED for _, lift in lifted) else Work.GLANCE
         guesses = tuple(palm for palm, lift in lifted if lift > _RAISED)
         yield Look((track, "wrists"), square, work, 4, guesses)
     # Detectors often put a wrist where it usually hangs, whatever the arm is doing.

@@ -5,11 +5,13 @@ from enum import IntEnum
 
 
 class Work(IntEnum):
-    FOLLOW = 0
-    """Hands that may be signalling."""
-    FIND = 1
-    """People, and their raised hands."""
-    GLANCE = 2
+    GESTURE = 0
+    """Hands that are held open as a signal starts, or that have just gestured."""
+    RAISED = 1
+    """Finding raised hands, and following any other hand."""
+    PEOPLE = 2
+    """The search for people."""
+    GLANCE = 3
     """Other hands, and zoomed second looks."""
 
 

@@ -81,7 +81,7 @@ class _Ration:
     """It still runs this often, or an overloaded camera would never see anyone new."""
 
 
-_RATIONS = {Work.FIND: _Ration(0.6, 1.5), Work.GLANCE: _Ration(0.3, 3.0)}
+_RATIONS = {Work.PEOPLE: _Ration(0.6, 1.5), Work.GLANCE: _Ration(0.3, 3.0)}
 
 
 class Shedder:

@@ -35,12 +35,12 @@ def admitted(shedder, time_s, fullness):
 def test_the_least_urgent_work_is_declined_first():
     shedder = Shedder()
     assert admitted(shedder, 0.0, 0.1) == list(Work)
-    assert admitted(shedder, 0.1, 0.5) == [Work.FOLLOW, Work.FIND]
-    assert admitted(shedder, 0.2, 0.9) == [Work.FOLLOW]
+    assert admitted(shedder, 0.1, 0.5) == [Work.GESTURE, Work.RAISED, Work.PEOPLE]
+    assert admitted(shedder, 0.2, 0.9) == [Work.GESTURE, Work.RAISED]
 
 
 def test_an_overloaded_camera_still_looks_for_new_people_now_and_then():
     shedder = Shedder()
-    searches = [n / 2 for n in range(10) if Work.FIND in admitted(shedder, n / 2, 1.0)]
+    searches = [n / 2 for n in range(10) if Work.PEOPLE in admitted(shedder, n / 2, 1.0)]
     assert searches == [0.0, 1.5, 3.0, 4.5]
-    assert shedder.admits(Work.FIND), "a frame that was granted the work may finish it"
+    assert shedder.admits(Work.PEOPLE), "a frame that was granted the work may finish it"
