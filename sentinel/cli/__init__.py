@@ -35,8 +35,14 @@ def main() -> None:
 
 
 def build_app() -> typer.Typer:
-    # Typer's own tracebacks can print local variables, and those hold passwords.
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app = typer.Typer(
+        no_args_is_help=True,
+        add_completion=False,
+        # Typer's own tracebacks can print local variables, and those hold passwords.
+        pretty_exceptions_enable=False,
+        # Its decorated help loads a Markdown parser and a highlighter, which doubles the wait.
+        rich_markup_mode=None,
+    )
     app.callback()(_sentinel)
     for name, place in COMMANDS.items():
         command = pkgutil.resolve_name(place)

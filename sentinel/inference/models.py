@@ -7,7 +7,6 @@ from pathlib import Path
 from filelock import FileLock
 
 from sentinel.errors import SentinelError
-from sentinel.inference.fetching import FetchError, fetch_file, fetch_wheel
 from sentinel.inference.manifest import Release, Wheel, read_manifest
 from sentinel.paths import cache_dir, shipped
 
@@ -54,6 +53,9 @@ def _fetch(name: str) -> Path:
         raise ModelUnavailableError(
             f'Model "{name}" is missing and SENTINEL_OFFLINE is set. {cure}'
         )
+    # An HTTP client is slow to load, and most runs fetch nothing.
+    from sentinel.inference.fetching import FetchError
+
     try:
         return _fetch_into_cache(name, source)
     except (FetchError, OSError) as error:
@@ -63,6 +65,8 @@ def _fetch(name: str) -> Path:
 
 
 def _fetch_into_cache(name: str, source: Release | Wheel) -> Path:
+    from sentinel.inference.fetching import fetch_file, fetch_wheel
+
     cache = _cache()
     cache.mkdir(parents=True, exist_ok=True)
     with FileLock(cache / ".lock"), tempfile.TemporaryDirectory(dir=cache, prefix=".") as folder:

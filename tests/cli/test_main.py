@@ -15,7 +15,8 @@ def test_help_lists_every_command_without_importing_a_heavy_library():
     assert all(name in result.stdout for name in COMMANDS)
     imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert "typer" in imported
-    assert not imported & {"av", "cv2", "flask", "numpy", "openvino", "pydantic", "sqlalchemy"}
+    heavy = {"av", "cv2", "flask", "numpy", "openvino", "pydantic", "rich", "sqlalchemy"}
+    assert not imported & heavy
 
 
 def test_the_version_is_that_of_the_distribution():
