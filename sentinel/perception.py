@@ -13,6 +13,7 @@ from sentinel.gestures.recogniser import NetworkRecogniser, Recogniser
 from sentinel.hands.landmarks import LandmarkReader
 from sentinel.hands.palms import PalmDetector
 from sentinel.inference.models import find_model
+from sentinel.video.hardware import choose_decoder
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,15 +24,17 @@ class Perception:
     landmarks: LandmarkReader
     recognisers: tuple[Recogniser, ...]
     notice: str | None
-    """Says so when a weaker detector had to stand in."""
+    """Says so when a weaker or slower detector had to stand in."""
     files: tuple[Path, ...]
     """Where the models came from."""
 
     @classmethod
     def load(cls, settings: Recognition) -> Self:
+        """Also chooses this process's video decoder, which must claim a GPU before the models."""
+        choose_decoder(settings.decoder)
         gesture_files = [find_model(name) for name in settings.models]
         recognisers = tuple(map(NetworkRecogniser, gesture_files))
-        detector, notice = load_detector(settings.detector)
+        detector, notice = load_detector(settings.detector, settings.device, settings.precision)
         palms = PalmDetector(palm_file := find_model("palm_detection_lite.tflite"))
         crop_px = max(recogniser.crop_px for recogniser in recognisers)
         landmarks = LandmarkReader(hand_file := find_model("hand_landmark_lite.tflite"), crop_px)

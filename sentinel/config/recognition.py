@@ -1,6 +1,6 @@
 """The settings that decide what counts as a gesture, and what as an alert."""
 
-from typing import Self
+from typing import Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
@@ -40,9 +40,20 @@ class Rule(Section):
 class Recognition(Section):
     detector: str = Field(default="auto", min_length=1)
     """`auto`, `yolo`, `mediapipe`, or the name or path of an Ultralytics model."""
+    device: str = Field(default="auto", min_length=1)
+    """Where the detector runs: `auto`, `cpu`, `cuda`, or OpenVINO's `gpu` or `npu`."""
+    precision: Literal["auto", "full"] = "auto"
+    """`auto` lets the detector use 8-bit numbers on a CPU and 16-bit ones elsewhere."""
+    decoder: str = Field(default="software", min_length=1)
+    """What decodes video: `software`, or hardware by FFmpeg's name for it, such as `cuda`."""
     models: tuple[str, ...] = Field(default=("signal_for_help.onnx",), min_length=1)
     """Gesture models, by name or path."""
     t_early: float = Field(default=0.6, gt=0, le=1)
     """The lead over the second class that decides a gesture before it ends."""
     t_late: float = Field(default=0.35, gt=0, le=1)
     """The mean probability that decides a gesture at its end."""
+
+    @field_validator("device")
+    @classmethod
+    def _in_any_case(cls, given: str) -> str:
+        return given.lower()

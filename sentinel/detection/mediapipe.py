@@ -9,7 +9,8 @@ from scipy.special import expit
 
 from sentinel.detection.people import Detection, Joint
 from sentinel.geometry import Box, Floats, Region
-from sentinel.inference.runtime import Graph, Network, read_graph, take_rgb_bytes
+from sentinel.inference.compiled import CPU, Device
+from sentinel.inference.runtime import Graph, Network, image_network, read_graph, take_rgb_bytes
 from sentinel.inference.ssd import Anchors
 from sentinel.video.frame import Frame
 
@@ -33,16 +34,20 @@ class _Candidate:
     score: float
 
 
+def _joints_only(landmarks: Path) -> Graph:
+    whole = read_graph(landmarks)
+    # Its other outputs, a mask and heat maps, are a third of its cost.
+    needed = Graph(whole.get_results()[:2], whole.get_parameters())
+    return take_rgb_bytes(needed, channels_first=False)
+
+
 class MediaPipeDetector:
     name = "mediapipe"
 
-    def __init__(self, finder: Path, landmarks: Path) -> None:
+    def __init__(self, finder: Path, landmarks: Path, device: Device = CPU) -> None:
         self.files: tuple[Path, ...] = (finder, landmarks)
-        self._finder = Network(take_rgb_bytes(read_graph(finder), channels_first=False, low=-1))
-        whole = read_graph(landmarks)
-        # Its other outputs, a mask and heat maps, are a third of its cost.
-        needed = Graph(whole.get_results()[:2], whole.get_parameters())
-        self._landmarks = Network(take_rgb_bytes(needed, channels_first=False))
+        self._finder = image_network(finder, low=-1, device=device)
+        self._landmarks = Network.cached(landmarks, lambda: _joints_only(landmarks), device=device)
 
     def detect(self, frame: Frame, area: Box, longest_side_px: int) -> list[Detection]:
         """The networks' sizes are fixed, so `longest_side_px` is ignored."""

@@ -9,15 +9,16 @@ from scipy.special import expit, logit, softmax
 from sentinel.detection.people import Detection, Joint
 from sentinel.detection.view import MAX_OVERLAP, MIN_SCORE, View
 from sentinel.geometry import Box, Floats
+from sentinel.inference.compiled import CPU, Device
 from sentinel.inference.yolo_export import Level, YoloExport
 from sentinel.video.frame import Frame
 
 
 class YoloDetector:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, int8: bool = False, device: Device = CPU) -> None:
         self.files: tuple[Path, ...] = (path,)
         self.name = path.name
-        self._model = YoloExport(path)
+        self._model = YoloExport(path, device=device)
 
     def detect(self, frame: Frame, area: Box, longest_side_px: int) -> list[Detection]:
         if not area.area:

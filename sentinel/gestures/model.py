@@ -30,7 +30,7 @@ class GestureModel:
         self.two_handed: list[str] = json.loads(properties.get("two_handed", "[]"))
         self.trained_on: list[str] = json.loads(properties.get("trained_on", "[]"))
         """The people, as their clips name them."""
-        self.network = Network(graph)
+        self.network = Network.cached(path, lambda: graph)
 
     def probabilities(self, hand: History, other: History | None, end_s: float) -> Floats:
         inputs = INPUTS[self.kind](hand, other, np.array([end_s]), self.ages_s)

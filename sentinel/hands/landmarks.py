@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sentinel.geometry import Floats, Region
 from sentinel.hands.pose import HandPose
-from sentinel.inference.runtime import Network, read_graph, take_rgb_bytes
+from sentinel.inference.runtime import image_network
 from sentinel.video.frame import Frame
 
 _INPUT_PX = 224
@@ -22,7 +22,7 @@ CLOSED_SHRINKAGE = 0.9
 class LandmarkReader:
     def __init__(self, path: Path, keep_crop_px: int = 0) -> None:
         self._keep_crop_px = keep_crop_px
-        self._network = Network(take_rgb_bytes(read_graph(path), channels_first=False))
+        self._network = image_network(path)
 
     def read(
         self, frame: Frame, palm: Floats, length_px: float, angle: float, *, closed: bool = False

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from sentinel.geometry import Floats, Region
-from sentinel.inference.runtime import Network, read_graph, take_rgb_bytes
+from sentinel.inference.runtime import image_network
 from sentinel.inference.ssd import Anchors
 from sentinel.video.frame import Frame
 
@@ -27,7 +27,7 @@ class Palm:
 
 class PalmDetector:
     def __init__(self, path: Path) -> None:
-        self._network = Network(take_rgb_bytes(read_graph(path), channels_first=False))
+        self._network = image_network(path)
         self._anchors = Anchors(_INPUT_PX, {8: 2, 16: 6})
 
     def find(self, frame: Frame, square: Region) -> list[Palm]:

@@ -1,14 +1,19 @@
 """Loads Ultralytics' own `.pt` files, which need the `torch` extra."""
 
 import importlib.util
+import os
 from pathlib import Path
 from typing import Any
 
 from sentinel.errors import SentinelError
 
 
+def has_extra() -> bool:
+    return importlib.util.find_spec("ultralytics") is not None
+
+
 def require_extra(name: str) -> None:
-    if importlib.util.find_spec("ultralytics") is None:
+    if not has_extra():
         raise SentinelError(
             f'Model "{name}" needs PyTorch. Install Sentinel with its "torch" extra, '
             "or use an .onnx export of the model."
@@ -18,6 +23,8 @@ def require_extra(name: str) -> None:
 def load_checkpoint(path: Path) -> Any:
     """An `ultralytics.YOLO`."""
     require_extra(path.name)
+    # PyTorch's threads would otherwise spin after each call. It reads this as it is imported.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     from ultralytics import YOLO
 
     try:

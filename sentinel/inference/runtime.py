@@ -1,46 +1,47 @@
 """Runs networks on OpenVINO. Only this package imports it, and only once its telemetry is off."""
 
 import functools
-import os
+import inspect
+import queue
 import threading
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import cv2
 import numpy as np
 import openvino as ov
-from filelock import FileLock
 from numpy.typing import NDArray
 
+from sentinel.cores import usable_cores
 from sentinel.errors import SentinelError
-from sentinel.paths import cache_dir
+from sentinel.inference.compiled import CPU, Device, compile_cached, compile_graph, core
 
 Graph: TypeAlias = ov.Model
 
-_callers = os.cpu_count() or 1
+_callers = usable_cores()
+# Graphs of different sizes are made from one original, which is not safe to share.
+_building = threading.RLock()
 
 
 def expect_callers(count: int) -> None:
     """Says how many threads will look at pictures in this process. Call it before loading models.
 
-    Each network keeps a working copy for every caller that can run at once.
+    A network grows up to a working copy for every caller that can run at once.
     """
     global _callers
-    _callers = min(count, os.cpu_count() or 1)
+    _callers = min(count, usable_cores())
     # The callers already run side by side, and OpenCV's idle pool threads spin.
     cv2.setNumThreads(1)
 
 
-@functools.cache
-def _core() -> ov.Core:
-    return ov.Core()
+def expected_callers() -> int:
+    return _callers
 
 
 def read_graph(path: Path) -> Graph:
     try:
-        return _core().read_model(path)
+        return core().read_model(path)
     except RuntimeError as error:
         raise SentinelError(
             f'"{path}" is not a model that OpenVINO can read. Replace it with an intact copy.'
@@ -66,39 +67,68 @@ def take_rgb_bytes(graph: Graph, *, channels_first: bool, low: float = 0.0) -> G
     return steps.build()
 
 
-@contextmanager
-def _compiled_cache() -> Iterator[dict[str, str]]:
-    """OpenVINO checks what it finds there, but does not keep two processes from writing at once."""
-    folder = cache_dir() / "compiled"
-    with ExitStack() as stack:
-        try:
-            # The holder may be a batch job that gets no CPU, and a camera must not wait for it.
-            stack.enter_context(FileLock(folder / "lock", timeout=2))
-            settings = {"CACHE_DIR": str(folder)}
-        except OSError:
-            settings = {}  # A service without a home of its own compiles at every start.
-        yield settings
-
-
 class Network:
-    """A compiled graph that several threads may call at once, each call on one core.
+    """A compiled graph that several threads may call at once, each call on its own thread's core.
 
     Splitting a call between cores costs more CPU in all, and cameras already run side by side.
     """
 
-    def __init__(self, graph: Graph) -> None:
-        settings = {
-            "NUM_STREAMS": _callers,
-            "INFERENCE_NUM_THREADS": _callers,
-            "ENABLE_CPU_PINNING": False,
-            # Some processors default to bfloat16, which would change results between machines.
-            "INFERENCE_PRECISION_HINT": "f32",
-        }
-        with _compiled_cache() as cache:
-            self._compiled = _core().compile_model(graph, "CPU", settings | cache)
-        self._local = threading.local()
+    def __init__(self, source: Graph | Callable[[], ov.CompiledModel]) -> None:
+        """A plain graph is compiled afresh, for the CPU. `cached` is quicker from then on."""
+        self._compile = source if callable(source) else lambda: compile_graph(source, CPU)
+        # The copy used last is the likeliest to be in the processor's cache.
+        self._idle: queue.LifoQueue[ov.InferRequest] = queue.LifoQueue()
+        self._idle.put(self._compile().create_infer_request())
+        self._more_copies = threading.Semaphore(_callers - 1)
+
+    @classmethod
+    def cached(
+        cls, file: Path, build: Callable[[], Graph], variant: object = None, device: Device = CPU
+    ) -> Self:
+        """The graph that `build` makes of `file`. It is built only if the cache lacks it.
+
+        The `repr` of `variant` must hold whatever else decides the graph, such as its size.
+        """
+        code = [Path(inspect.getfile(build)), *sorted(Path(__file__).parent.glob("*.py"))]
+        weights = [file.with_suffix(".bin")] if file.suffix == ".xml" else []
+        key = repr((variant, build.__qualname__, *map(_version, (file, *weights, *code))))
+
+        def build_alone() -> Graph:
+            with _building:
+                return build()
+
+        def compile_copy() -> ov.CompiledModel:
+            return compile_cached(build_alone, device, key)
+
+        # One compiled model serves one call at a time on the CPU, and many on other devices.
+        return cls(compile_copy if device.is_cpu else functools.cache(compile_copy))
 
     def __call__(self, *inputs: NDArray[Any]) -> tuple[NDArray[np.float32], ...]:
-        if not hasattr(self._local, "request"):
-            self._local.request = self._compiled.create_infer_request()
-        return tuple(self._local.request.infer(list(inputs), share_inputs=True).to_tuple())
+        request = self._take()
+        try:
+            return tuple(request.infer(inputs, share_inputs=True).values())
+        finally:
+            self._idle.put(request)
+
+    def _take(self) -> ov.InferRequest:
+        try:
+            return self._idle.get_nowait()
+        except queue.Empty:
+            if self._more_copies.acquire(blocking=False):
+                return self._compile().create_infer_request()
+            return self._idle.get()
+
+
+def image_network(file: Path, *, low: float = 0.0, device: Device = CPU) -> Network:
+    """A model that takes pixels with their channels last, made to take RGB bytes."""
+    return Network.cached(
+        file, lambda: take_rgb_bytes(read_graph(file), channels_first=False, low=low), low, device
+    )
+
+
+def _version(file: Path) -> tuple[str, int, int] | None:
+    try:
+        status = file.stat()
+    except OSError:
+        return None  # Reading it will say what is wrong.
+    return str(file.resolve()), status.st_size, status.st_mtime_ns

@@ -21,6 +21,7 @@ from ruamel.yaml.error import YAMLError
 
 from sentinel.errors import SentinelError
 from sentinel.geometry import Image
+from sentinel.inference.compiled import CPU, Device
 from sentinel.inference.runtime import Graph, Network, metadata, read_graph, take_rgb_bytes
 
 _DYNAMIC_EXPORT_SHAPE = [1, 3, 640, 640]
@@ -41,8 +42,9 @@ class Level:
 class YoloExport:
     """An `.onnx` file, or an OpenVINO folder or its `.xml`. Several threads may call it."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, device: Device = CPU) -> None:
         file = next(path.glob("*.xml"), path) if path.is_dir() else path
+        self._file, self._device = file, device
         graph = read_graph(file)
         try:
             self._adopt(graph, _properties(file, graph))
@@ -88,7 +90,10 @@ class YoloExport:
         self._reshaped(2 * self.stride, 3 * self.stride)
 
     def _compile(self, height: int, width: int) -> Network:
-        return Network(take_rgb_bytes(self._reshaped(height, width), channels_first=True))
+        def build() -> Graph:
+            return take_rgb_bytes(self._reshaped(height, width), channels_first=True)
+
+        return Network.cached(self._file, build, (height, width), self._device)
 
     def _reshaped(self, height: int, width: int) -> Graph:
         graph = self._graph.clone()
