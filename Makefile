@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo test lint torch weights pins
+.PHONY: demo test lint bench torch weights pins
 
 demo: .venv/run
 	$(BIN)/sentinel demo
@@ -15,6 +15,11 @@ lint: .venv/dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# About ten minutes. ARGS chooses sections and options: make bench ARGS=--help
+PEER := runs/speed/mediapipe
+bench: .venv/bench $(PEER)/ready
+	@$(BIN)/python -m benchmarks.speed $(ARGS)
 
 # Adds the torch extra, which is several GB. The tests that need it then stop skipping.
 torch: .venv/torch
@@ -42,4 +47,16 @@ $(BIN)/python:
 
 .venv/torch: .venv/run
 	$(INSTALL) --editable '.[torch]'
+	touch $@
+
+# Ultralytics' trackers would otherwise install lap as they run.
+.venv/bench: .venv/dev .venv/torch
+	$(INSTALL) lap
+	touch $@
+
+# MediaPipe needs an older NumPy than Sentinel does.
+$(PEER)/ready: benchmarks/speed/mediapipe.txt | $(BIN)/python
+	$(BIN)/python -m venv --clear $(PEER)
+	$(PEER)/bin/pip install --disable-pip-version-check --requirement $<
+	$(PEER)/bin/pip install --disable-pip-version-check --no-deps mediapipe==0.10.21
 	touch $@

@@ -15,7 +15,7 @@ from sentinel.simulation.appearance import Appearance
 from sentinel.simulation.camera import Camera
 from sentinel.simulation.choreography import Movement
 from sentinel.simulation.hand import MIDDLE_KNUCKLE
-from sentinel.simulation.movements import signal
+from sentinel.simulation.movements import look_alike, signal
 from sentinel.simulation.props import doorway
 from sentinel.simulation.scene import Scene
 from sentinel.simulation.sensor import Sensor
@@ -28,6 +28,7 @@ _TYPICAL_HAND_M = 0.186
 _AFTER_LAST_FOLD_S = 1.3
 _ATTEMPTS = 200
 _CLEAN = Sensor()
+_ROW_PEOPLE, _ABREAST_M, _BETWEEN_ROWS_M = 10, 0.8, 0.55
 
 
 def signalling(
@@ -160,6 +161,49 @@ def passers_by(
         for index in range(people)
     )
     return Scene(seed, duration_s, camera, setting or staging.any_setting(rng), actors, (), sensor)
+
+
+def crowd(
+    seed: int,
+    duration_s: float = 10,
+    *,
+    people: int = 10,
+    raised: int = 10,
+    signallers: int = 3,
+    sensor: Sensor = _CLEAN,
+    size: tuple[int, int] = SIZE,
+) -> Scene:
+    """Up to seventy people in rows of ten, facing a camera that is the same for any number.
+
+    The first `raised` hold a hand up. The first `signallers` of those signal with it, and the
+    others make look-alikes.
+    """
+    px_per_m = size[0] / ((_ROW_PEOPLE + 1) * _ABREAST_M)
+    camera = staging.view(
+        np.array([0, 1.45, 0]),
+        px_per_m,
+        distance_m=12,
+        elevation=math.radians(20),
+        azimuth=0,
+        at=(0.5, 0.5),
+        size=size,
+    )
+    actors = []
+    for index in range(people):
+        rng = np.random.default_rng([seed, 4, index])
+        row, place = divmod(index, _ROW_PEOPLE)
+        # Three is coprime to ten, so the first few stand apart.
+        x = ((3 * place + 4) % _ROW_PEOPLE - (_ROW_PEOPLE - 1 - row % 2) / 2) * _ABREAST_M
+        start_s = RAISE_S + rng.uniform(0.2, 1.5)
+        movement = (
+            signal(rng, fold_s=rng.uniform(0.2, 0.4), pause_s=rng.uniform(0.3, 0.5))
+            if index < signallers
+            else look_alike(rng, duration_s - start_s)
+        )
+        acts = (staging.perform(rng, movement, start_s, "right", "shoulder"),)
+        route = Route(x, -row * _BETWEEN_ROWS_M, math.atan2(-x, camera.position[2]))
+        actors.append(Actor(Appearance.random(rng), route, acts if index < raised else ()))
+    return Scene(seed, duration_s, camera, "lobby", tuple(actors), (), sensor)
 
 
 def joined(scene: Scene, *actors: Actor) -> Scene:

@@ -1,0 +1,1 @@
+"""Sentinel's cost beside two peer stacks and decoding alone. Linux only."""
