@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 from scipy.special import expit, logit, softmax
 
+from sentinel.detection.int8 import load_fastest
 from sentinel.detection.people import Detection, Joint
 from sentinel.detection.view import MAX_OVERLAP, MIN_SCORE, View
 from sentinel.geometry import Box, Floats
@@ -18,7 +19,7 @@ class YoloDetector:
     def __init__(self, path: Path, *, int8: bool = False, device: Device = CPU) -> None:
         self.files: tuple[Path, ...] = (path,)
         self.name = path.name
-        self._model = YoloExport(path, device=device)
+        self._model = load_fastest(path) if int8 else YoloExport(path, device=device)
 
     def detect(self, frame: Frame, area: Box, longest_side_px: int) -> list[Detection]:
         if not area.area:

@@ -47,7 +47,8 @@ class YoloExport:
         self._file, self._device = file, device
         graph = read_graph(file)
         try:
-            self._adopt(graph, _properties(file, graph))
+            self.properties = _properties(file, graph)
+            self._adopt(graph, self.properties)
         except (LookupError, OSError, RuntimeError, SyntaxError, ValueError, YAMLError) as error:
             raise SentinelError(
                 f'"{path}" is not a YOLO export that Sentinel can run. Export a YOLOv8, 11 or 26 '
@@ -87,15 +88,15 @@ class YoloExport:
         self._graph = Graph(
             [output for level in levels for output in level], graph.get_parameters()
         )
-        self._reshaped(2 * self.stride, 3 * self.stride)
+        self.reshaped(2 * self.stride, 3 * self.stride)
 
     def _compile(self, height: int, width: int) -> Network:
         def build() -> Graph:
-            return take_rgb_bytes(self._reshaped(height, width), channels_first=True)
+            return take_rgb_bytes(self.reshaped(height, width), channels_first=True)
 
         return Network.cached(self._file, build, (height, width), self._device)
 
-    def _reshaped(self, height: int, width: int) -> Graph:
+    def reshaped(self, height: int, width: int) -> Graph:
         graph = self._graph.clone()
         old_grid = [side // self.stride for side in list(graph.input().shape)[2:]]
         _resize_attention(graph, old_grid, [height // self.stride, width // self.stride])
@@ -115,7 +116,7 @@ def _properties(file: Path, graph: Graph) -> dict[str, Any]:
 def _last_convolutions(graph: Graph) -> list[list[ov.Output]]:
     """For each stride, the outputs for boxes, classes and keypoints, as the tail orders them."""
     by_rows: dict[int, list[ov.Output]] = defaultdict(list)
-    seen, waiting = set(), [graph.get_results()[0]]
+    seen, waiting = set(), graph.get_results()[::-1]
     while waiting:
         node = waiting.pop()
         if node.get_name() in seen or node.get_type_name() == "ShapeOf":
