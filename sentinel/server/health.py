@@ -1,7 +1,7 @@
 """What is wrong with the system itself: notices for staff, and /healthz for monitors."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from typing import Literal
 
@@ -9,6 +9,7 @@ from flask import Blueprint
 from flask.typing import ResponseReturnValue
 from sqlalchemy.exc import SQLAlchemyError
 
+from sentinel.server.shortfall import Shortfall, current_loads
 from sentinel.server.site import Site, current_site
 from sentinel.store.board import RESTING
 from sentinel.store.database import cause_of
@@ -54,6 +55,7 @@ def healthz() -> ResponseReturnValue:
         problems.add("storage")
     blind = not watched and any(camera.is_armed(now) for camera in on_duty)
     failing = "storage" in problems or not standing or blind
+    shortfall = Shortfall.of(list(current_loads(site.board).values()))
     report = {
         "status": "failing" if failing else "degraded" if problems else "ok",
         "problems": sorted(problems),
@@ -63,6 +65,7 @@ def healthz() -> ResponseReturnValue:
             "paused": states["paused"],
             "disarmed": states["disarmed"],
         },
+        "load": {"lagging": states["behind"], **asdict(shortfall)},
         "detector": site.board.detector,
     }
     return report, 503 if failing else 200

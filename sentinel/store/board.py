@@ -13,7 +13,7 @@ from datetime import UTC, datetime
 
 from sentinel.config.camera import Camera
 from sentinel.store.reach import HandSizes, Reach
-from sentinel.store.records import CameraStatus, DetectorStatus, Preview
+from sentinel.store.records import CameraLoad, CameraStatus, DetectorStatus, Preview
 
 log = logging.getLogger(__name__)
 
@@ -45,6 +45,7 @@ class Board:
         self.statuses: dict[str, CameraStatus] = {}
         self.pauses: dict[str, Pause] = {}
         self.reaches: dict[str, Reach] = {}
+        self.loads: dict[str, CameraLoad] = {}
         self.detector: DetectorStatus | None = None
         self._reported: dict[str, CameraStatus] = {}
         self._previews: dict[str, tuple[float, Preview]] = {}
@@ -69,6 +70,7 @@ class Board:
             self.cameras = wanted
             self.pauses = {key: pause for key, pause in pauses.items() if key in wanted}
             self.reaches = {key: reach for key, reach in self.reaches.items() if key in wanted}
+            self.loads = {key: load for key, load in self.loads.items() if key in same}
             self._previews = {key: last for key, last in self._previews.items() if key in same}
             self.keep_time(datetime.now(UTC))
 
@@ -92,6 +94,10 @@ class Board:
             if self._is_connected(camera_id):
                 self._reported[camera_id] = status
                 self._show(self.cameras[camera_id], datetime.now(UTC))
+
+    def set_loads(self, loads: Mapping[str, CameraLoad]) -> None:
+        with self._lock:
+            self.loads = self.loads | {k: v for k, v in loads.items() if self._is_connected(k)}
 
     def _show(self, camera: Camera, now: datetime) -> None:
         status = self._reported.get(camera.id, _CONNECTING)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from sentinel.events import Alert, Gesture, TrackView
 from sentinel.geometry import Box
@@ -10,6 +10,8 @@ from sentinel.video.packets import Packet
 
 CameraState = Literal["connecting", "live", "behind", "offline", "paused", "disarmed"]
 CameraFault = Literal["lost", "black", "covered", "frozen", "slow"]
+
+RECENT_S = 10.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,6 +120,23 @@ class CameraStatus:
     @property
     def watched(self) -> bool:
         return self.state in ("live", "behind")
+
+
+class Counts(NamedTuple):
+    frames_analysed: int = 0
+    frames_skipped: int = 0
+    searches_declined: int = 0
+    glances_declined: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class CameraLoad:
+    total: Counts
+    """Since its worker began to watch it."""
+    recent: Counts
+    """In the last `RECENT_S`."""
+    delay_s: float
+    """The longest in that time from a picture's arrival to its analysis."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,6 @@
 """Turns a source's timestamps into times that start at 0 and strictly increase."""
 
+import copy
 import math
 
 _LEAST_STEP_S = 0.001
@@ -18,6 +19,10 @@ class MediaClock:
         self._time_s: float | None = None
         self._stamp_s: float | None = None
         self._offset_s: float | None = None
+
+    def foresee(self, stamp_s: float | None, expected_step_s: float) -> float:
+        """The time of a frame that is passed over, perhaps out of order."""
+        return copy.copy(self).advance(stamp_s, expected_step_s)
 
     def advance(self, stamp_s: float | None, expected_step_s: float) -> float:
         """The next frame's time. `expected_step_s` stands in for an unusable timestamp."""

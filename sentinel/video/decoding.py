@@ -16,6 +16,8 @@ from sentinel.video.frame import Frame, Planes, yuv_to_rgb
 from sentinel.video.packets import Packet
 
 _PLANAR_YUV = {f"yuv{j}{layout}p" for j in ("", "j") for layout in (411, 420, 422, 440, 444)}
+# What hardware decoders give: Y, then Cb and Cr in pairs. Each sample takes this many bytes.
+_PAIRED_YUV = {"nv12": 1, "nv16": 1, "p010le": 2, "p012le": 2, "p016le": 2, "p210le": 2}
 # FFmpeg's numbers for BT.709, and for SMPTE 240M and BT.2020, which are close to it.
 BT709_LIKE = {1, 7, 9, 10}
 _TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
@@ -84,6 +86,8 @@ class DecodedFrame(Frame):
         self.pixel_aspect = aspect
         self.packets: tuple[Packet, ...] = ()
         """From a live source, the packets that this frame completes, timed from this frame."""
+        self.arrived_s: float | None = None
+        """From a live source, since when it has waited, on the monotonic clock."""
 
 
 def to_frame(picture: av.VideoFrame, stream: av.VideoStream, time_s: float) -> DecodedFrame:
@@ -96,7 +100,7 @@ def colorspace_of(picture: av.VideoFrame) -> Colorspace:
 
 
 def _planes(picture: av.VideoFrame, quarter_turns: int) -> Planes:
-    if picture.format.name not in _PLANAR_YUV:
+    if picture.format.name not in _PLANAR_YUV and picture.format.name not in _PAIRED_YUV:
         picture = picture.reformat(
             format="yuv420p",
             src_colorspace=colorspace_of(picture),
@@ -106,11 +110,28 @@ def _planes(picture: av.VideoFrame, quarter_turns: int) -> Planes:
             threads=1,
         )
     full_range = picture.color_range == ColorRange.JPEG or picture.format.name.startswith("yuvj")
-    y, cb, cr = (_upright(plane, quarter_turns) for plane in picture.planes)
+    y, cb, cr = (_upright(pixels, quarter_turns) for pixels in _components(picture))
     return Planes(y, cb, cr, _matrix(bt709=picture.colorspace in BT709_LIKE, full_range=full_range))
 
 
-def _upright(plane: VideoPlane, quarter_turns: int) -> Image:
+def _components(picture: av.VideoFrame) -> list[Image]:
+    if (sample_bytes := _PAIRED_YUV.get(picture.format.name)) is None:
+        return [_top_bytes(plane, 1, 1)[0] for plane in picture.planes]
+    luma, chroma = picture.planes
+    return _top_bytes(luma, 1, sample_bytes) + _top_bytes(chroma, 2, sample_bytes)
+
+
+def _top_bytes(plane: VideoPlane, components: int, sample_bytes: int) -> list[Image]:
+    """Interleaved samples are picked out once, since OpenCV would copy them for every crop."""
+    step = components * sample_bytes
     rows = np.frombuffer(memoryview(plane), np.uint8).reshape(plane.height, -1)
-    pixels = rows[:, : plane.width]
+    pixels = rows[:, : plane.width * step]
+    if step == 1:
+        return [pixels]
+    pixels = pixels.reshape(plane.height, plane.width, step)
+    tops = range(sample_bytes - 1, step, sample_bytes)
+    return [cast(Image, cv2.extractChannel(pixels, top)) for top in tops]
+
+
+def _upright(pixels: Image, quarter_turns: int) -> Image:
     return cast(Image, cv2.rotate(pixels, _TURNS[quarter_turns])) if quarter_turns else pixels

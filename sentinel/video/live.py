@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Generator, Iterator
+from contextlib import closing
 from typing import cast
 
 import av
@@ -10,18 +11,20 @@ from av.container import InputContainer
 
 from sentinel.config.addresses import redact
 from sentinel.errors import SentinelError
-from sentinel.video.clock import MediaClock
 from sentinel.video.decoding import (
     PIXEL_GUARD,
+    DecodedFrame,
     PictureTooLargeError,
-    decode,
-    to_frame,
     video_stream,
 )
 from sentinel.video.files import VideoFile
 from sentinel.video.frame import Frame
+from sentinel.video.intake import Arrived, read_ahead
+from sentinel.video.live_decoder import LiveDecoder
+from sentinel.video.hardware import accelerator
 from sentinel.video.sources import Input, camera_input
 from sentinel.video.tap import Tap
+from sentinel.video.thinning import Pace
 
 __all__ = ["SILENCE_S", "LoginRefusedError", "live_frames", "redact"]
 
@@ -31,7 +34,6 @@ SILENCE_S = 6.0
 PICTURE_TIMEOUT_S = 30.0
 """For data that keeps coming but gives no first picture. Key frames can be 20 s apart."""
 
-_MAX_JUMP_S = 2.0
 _DEVICE_POLL_S = 0.005
 
 _UNREACHABLE = "is unreachable. Check its address, its power and the network."
@@ -59,12 +61,16 @@ class _CameraError(Exception):
 
 
 def live_frames(
-    source: str, *, username: str | None = None, password: str | None = None
+    source: str,
+    *,
+    username: str | None = None,
+    password: str | None = None,
+    pace: Pace | None = None,
 ) -> Generator[Frame, None, None]:
     """Frames from one connection, timed from 0. Closing the generator disconnects.
 
     It never finishes by itself: it raises a SentinelError, free of credentials, and the caller
-    may try again.
+    may try again. With a `pace`, a camera's pictures may be left out, but never its packets.
     """
     camera = camera_input(source, username, password)
     if camera is None:
@@ -72,9 +78,12 @@ def live_frames(
         return
     try:
         with _connect(camera) as container:
-            frames = _frames(container)
             # A server sends a recording as fast as it can.
-            yield from _in_real_time(frames) if container.duration else frames
+            is_recording = bool(container.duration)
+            with closing(
+                _frames(container, pace if pace and not is_recording else Pace())
+            ) as frames:
+                yield from _in_real_time(frames) if is_recording else frames
     except (_CameraError, PictureTooLargeError) as error:
         kind = LoginRefusedError if str(error) in (_WRONG_LOGIN, _FORBIDDEN) else SentinelError
         # FFmpeg's own errors quote the address, password included.
@@ -91,6 +100,7 @@ def _connect(camera: Input) -> InputContainer:
             "r",
             format=camera.device_format,
             options=PIXEL_GUARD,
+            hwaccel=accelerator(),
             container_options=camera.options | {"timeout": str(round(SILENCE_S * 1e6))},
             # PyAV takes the GIL to check its read timeout, which RTSP does thrice for each packet.
             timeout=(OPEN_TIMEOUT_S, None if camera.address.startswith("rtsp") else SILENCE_S),
@@ -106,25 +116,32 @@ def _connect(camera: Input) -> InputContainer:
     raise _CameraError(_UNREACHABLE if is_silent and cause == _NO_VIDEO else cause)
 
 
-def _frames(container: InputContainer) -> Iterator[Frame]:
+def _frames(container: InputContainer, pace: Pace) -> Generator[Frame, None, None]:
     stream = video_stream(container)
     if stream is None:
         raise _CameraError(_NO_VIDEO)
-    stamped, clock, tap = _has_timestamps(container), MediaClock(_MAX_JUMP_S), Tap()
-    arrived_s = time.monotonic()
-    give_up_s = arrived_s + PICTURE_TIMEOUT_S
+    decoder = LiveDecoder(stream, pace, is_stamped=_has_timestamps(container))
+    packets = _video_packets(container, stream)
+    give_up_s = time.monotonic() + PICTURE_TIMEOUT_S
+    with closing(packets if container.duration else read_ahead(packets)) as arrivals:
+        for arrived in arrivals:
+            for frame in decoder.feed(arrived):
+                yield frame
+                # If its codec has changed, only a new connection can decode it.
+                give_up_s = time.monotonic() + SILENCE_S
+            if time.monotonic() > give_up_s:
+                raise _CameraError(_NO_VIDEO)
+
+
+def _video_packets(
+    container: InputContainer, stream: av.VideoStream
+) -> Generator[Arrived, None, None]:
+    give_up_s = time.monotonic() + PICTURE_TIMEOUT_S
     for packet in _packets(container):
-        pictures = None
         if packet.stream is stream:
-            tap.read(video := cast("av.Packet[av.VideoStream]", packet))
-            pictures = decode(video)
-        for picture in pictures or ():
-            before_s, arrived_s = arrived_s, time.monotonic()
-            time_s = clock.advance(picture.time if stamped else None, arrived_s - before_s)
-            yield tap.attach(to_frame(picture, stream, time_s))
-            # If its codec has changed, only a new connection can decode it.
+            yield Arrived(cast("av.Packet[av.VideoStream]", packet), time.monotonic())
             give_up_s = time.monotonic() + SILENCE_S
-        if time.monotonic() > give_up_s:
+        elif time.monotonic() > give_up_s:
             raise _CameraError(_NO_VIDEO)
 
 
@@ -174,5 +191,8 @@ def _looped(path: str) -> Iterator[Frame]:
 def _in_real_time(frames: Iterator[Frame]) -> Iterator[Frame]:
     started_s = time.monotonic()
     for frame in frames:
-        time.sleep(max(started_s + frame.time_s - time.monotonic(), 0))
+        due_s = started_s + frame.time_s
+        time.sleep(max(due_s - time.monotonic(), 0))
+        if isinstance(frame, DecodedFrame):
+            frame.arrived_s = due_s
         yield frame

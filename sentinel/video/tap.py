@@ -25,6 +25,7 @@ class _Pending:
     time_s: float | None = None
     format: Format | None = None
     damaged: bool = False
+    is_decoded: bool = True
 
 
 class Tap:
@@ -47,6 +48,13 @@ class Tap:
             packet.opaque = pending = _Pending(bytes(packet), key)
             self._pending.append(pending)
 
+    def pass_over(self, packet: "av.Packet[av.VideoStream]", time_s: float) -> None:
+        """In place of `read`, for a packet that is not decoded. Clips still need it."""
+        if self._decoder and packet.size and not self._raw:
+            key = packet.is_keyframe or self._decoder.codec.intra_only
+            form = self._format if key else None
+            self._pending.append(_Pending(bytes(packet), key, time_s, form, is_decoded=False))
+
     def attach(self, frame: Frame) -> Frame:
         """Gives the frame the packets whose times are now known."""
         assert isinstance(frame, DecodedFrame)
@@ -60,7 +68,7 @@ class Tap:
 
     def _settled(self, now_s: float) -> Iterator[Packet]:
         pending = self._pending
-        while pending and (pending[0].time_s is not None or len(pending) > _DEEPEST_REORDERING):
+        while pending and (pending[0].time_s is not None or self._is_stuck()):
             first = pending.popleft()
             if first.format and first.format != self._format:
                 self._format = first.format
@@ -70,6 +78,9 @@ class Tap:
                 yield Packet(
                     first.data, self._format, first.format is not None, time_s, first.damaged
                 )
+
+    def _is_stuck(self) -> bool:
+        return sum(each.is_decoded for each in self._pending) > _DEEPEST_REORDERING
 
 
 class _RawCompressor:

@@ -11,10 +11,11 @@ from sentinel.config.camera import Camera
 from sentinel.inference.work import Admits
 from sentinel.pipeline import Pipeline
 from sentinel.store.records import Preview
-from sentinel.workers.backlog import Arrival, Backlog, Shedder
+from sentinel.workers.backlog import Arrival, Backlog
 from sentinel.workers.evidence.reporter import Reporter
 from sentinel.workers.picture_check import PictureCheck
 from sentinel.workers.pictures import preview_jpeg
+from sentinel.workers.scheduler import Scheduler
 from sentinel.workers.surveyor import Surveyor
 from sentinel.workers.uplink import Uplink
 
@@ -23,7 +24,7 @@ log = logging.getLogger(__name__)
 MakePipeline = Callable[[Admits], Pipeline]
 
 _PREVIEW_PERIOD_S = 0.125
-_PREVIEW_PERIOD_WHEN_FULL_S = 0.75
+_PREVIEW_PERIOD_WHEN_SHORT_S = 0.75
 _IDLE_S = 0.25
 _AFTER_FAILURE_S = 1.0
 _FAILURE_LOG_PERIOD_S = 60.0
@@ -36,6 +37,7 @@ class Analyst:
         make_pipeline: MakePipeline,
         make_reporter: Callable[[], Reporter],
         backlog: Backlog,
+        scheduler: Scheduler,
         is_lost: Callable[[], bool],
         uplink: Uplink,
     ) -> None:
@@ -45,7 +47,7 @@ class Analyst:
         self._backlog = backlog
         self._is_lost = is_lost
         self._uplink = uplink
-        self._shedder = Shedder()
+        self._scheduler = scheduler
         self._surveyor = Surveyor(camera.id, uplink.send)
         self._previewed_at_s = -math.inf
         self._logged_at_s = -math.inf
@@ -67,13 +69,13 @@ class Analyst:
                 stopping.wait(_AFTER_FAILURE_S)
 
     def _run_pipeline(self, stopping: threading.Event) -> None:
-        pipeline = self._make_pipeline(self._shedder.admits)
+        pipeline = self._make_pipeline(self._scheduler.admits)
         undecided: Arrival | None = None
         with closing(self._make_reporter()) as reporter:
             while not stopping.is_set():
                 self.progress_at_s = time.monotonic()
                 if arrival := self._backlog.take(_IDLE_S):
-                    self._shedder.begin_frame(arrival.frame.time_s, self._backlog.fullness())
+                    self._scheduler.begin_frame(arrival.frame.time_s, arrival.at_s)
                     reporter.observe(pipeline.step(arrival.frame), arrival)
                     self._surveyor.observe(arrival.frame, pipeline.view)
                     self.picture.observe(arrival.frame)
@@ -90,8 +92,8 @@ class Analyst:
 
     def _send_preview(self, pipeline: Pipeline, arrival: Arrival, run: str) -> None:
         now_s, frame = time.monotonic(), arrival.frame
-        # Pictures for the wall thin out as the backlog fills: reading hands comes first.
-        period_s = max(_PREVIEW_PERIOD_S, _PREVIEW_PERIOD_WHEN_FULL_S * self._backlog.fullness())
+        # Pictures for the wall are the first thing to thin out: reading hands comes first.
+        period_s = _PREVIEW_PERIOD_WHEN_SHORT_S if self._scheduler.is_short else _PREVIEW_PERIOD_S
         if self._uplink.previews_wanted and now_s - self._previewed_at_s >= period_s:
             self._previewed_at_s = now_s
             jpeg, tracks = preview_jpeg(frame), tuple(pipeline.view())

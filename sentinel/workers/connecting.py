@@ -6,6 +6,7 @@ from sentinel.config.camera import Camera
 from sentinel.errors import SentinelError
 from sentinel.video.frame import Frame
 from sentinel.video.live import LoginRefusedError, live_frames
+from sentinel.video.thinning import Pace
 
 LOGIN_RETRIES_S = (5.0, 60.0, 600.0, 1800.0)
 """Cameras lock an account after about five failures, but some refuse every login as they boot."""
@@ -15,9 +16,11 @@ _LONGEST_RETRY_S = 3.0
 _STEADY_AFTER_S = 5.0
 
 
-def connect(camera: Camera) -> Generator[Frame, None, None]:
+def connect(camera: Camera, pace: Pace | None = None) -> Generator[Frame, None, None]:
     password = camera.password.get_secret_value() if camera.password else None
-    return live_frames(camera.url.get_secret_value(), username=camera.username, password=password)
+    return live_frames(
+        camera.url.get_secret_value(), username=camera.username, password=password, pace=pace
+    )
 
 
 def cause_of_loss(error: Exception) -> str:

@@ -9,6 +9,7 @@ from multiprocessing.connection import Connection
 from sentinel.config.site import Config
 from sentinel.errors import SentinelError
 from sentinel.workers.messages import Failure
+from sentinel.workers.pressure import Pressure
 from sentinel.workers.uplink import Uplink
 
 log = logging.getLogger(__name__)
@@ -16,7 +17,7 @@ log = logging.getLogger(__name__)
 EXIT_GRACE_S = 2.0
 
 
-def run_worker(connection: Connection, config: Config) -> None:
+def run_worker(connection: Connection, config: Config, pressure: Pressure) -> None:
     uplink, stopping = Uplink(connection), threading.Event()
     uplink.forward_logs()
     threading.Thread(target=_obey, args=(uplink, stopping), name="orders", daemon=True).start()
@@ -24,7 +25,7 @@ def run_worker(connection: Connection, config: Config) -> None:
         # Imported here so that the server's own process never loads the vision libraries.
         from sentinel.workers.group import watch_group
 
-        watch_group(config, uplink, stopping)
+        watch_group(config, pressure, uplink, stopping)
     except SentinelError as error:
         uplink.send(Failure(str(error)))
     except Exception:

@@ -112,14 +112,12 @@ class Feed:
                 # across a short one and lets them lapse across a long one.
                 outage_s = max(time.monotonic() - self._last_arrival_s, 0.001)
                 offset_s = self._last_time_s + outage_s - frame.time_s
-            silence_s = time.monotonic() - connection.progress_at_s
-            connection.progress_at_s = time.monotonic()
-            self._backlog.wait_for_room(silence_s)
-            now_s = connection.progress_at_s = time.monotonic()
+            arrived_s = now_s = connection.progress_at_s = time.monotonic()
             frame.time_s += offset_s
             if isinstance(frame, DecodedFrame):
                 self._ring.add(frame.packets, frame.time_s)
+                arrived_s = frame.arrived_s or now_s
             if frame.time_s > self._last_time_s:
                 self._last_time_s, self._last_arrival_s = frame.time_s, now_s
                 self._status = CameraStatus("live")
-                self._backlog.put(Arrival(frame, now_s))
+                self._backlog.put(Arrival(frame, arrived_s))

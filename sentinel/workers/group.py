@@ -16,6 +16,8 @@ from sentinel.pipeline import Pipeline
 from sentinel.store.records import CameraStatus, DetectorStatus
 from sentinel.workers.connecting import connect
 from sentinel.workers.messages import Heartbeat
+from sentinel.workers.pressure import Pressure
+from sentinel.workers.scheduler import Scheduler
 from sentinel.workers.uplink import Uplink
 from sentinel.workers.watch import HUNG_AFTER_S, Watch
 
@@ -23,14 +25,16 @@ _HEARTBEAT_S = 0.25
 _FINISH_S = 1.0
 
 
-def watch_group(config: Config, uplink: Uplink, stopping: threading.Event) -> None:
+def watch_group(
+    config: Config, pressure: Pressure, uplink: Uplink, stopping: threading.Event
+) -> None:
     expect_callers(config.workers.cameras_per_process)
     perception = Perception.load(config.recognition)
     for camera in config.cameras:
         perception.check_rules(config.rules_for(camera))
     uplink.send(DetectorStatus(perception.detector.name, perception.notice))
 
-    group = Group(partial(_watch, config, perception, uplink))
+    group = Group(partial(_watch, config, perception, pressure, uplink))
     while not stopping.wait(_HEARTBEAT_S):
         # Needs no GIL, so it ends even a wedged process whose server is no longer there to do so.
         faulthandler.dump_traceback_later(HUNG_AFTER_S, exit=True)
@@ -75,7 +79,8 @@ class Group:
         if hung and all(watch.is_hung(now_s + HUNG_AFTER_S / 2) for watch in watches.values()):
             raise SentinelError(f'Camera "{min(hung)}" has hung its decoder or its analysis.')
         statuses = {key: watch.status(now_s) for key, watch in watches.items()}
-        return Heartbeat(statuses | self._refusals, hung)
+        loads = {key: watch.load(now_s) for key, watch in watches.items()}
+        return Heartbeat(statuses | self._refusals, hung, loads)
 
     def finish(self) -> None:
         deadline_s = time.monotonic() + _FINISH_S
@@ -85,11 +90,15 @@ class Group:
             watch.join(deadline_s)
 
 
-def _watch(config: Config, perception: Perception, uplink: Uplink, camera: Camera) -> Watch:
+def _watch(
+    config: Config, perception: Perception, pressure: Pressure, uplink: Uplink, camera: Camera
+) -> Watch:
     rules = config.rules_for(camera)
     perception.check_rules(rules)
 
     def make_pipeline(admits: Admits) -> Pipeline:
         return Pipeline(perception, rules, admits=admits, covers=camera.covers)
 
-    return Watch(camera, partial(connect, camera), make_pipeline, uplink, rules, config.evidence)
+    scheduler = Scheduler(pressure)
+    frames = partial(connect, camera, scheduler)
+    return Watch(camera, frames, make_pipeline, uplink, rules, config.evidence, scheduler)

@@ -13,6 +13,7 @@ from sentinel.errors import SentinelError
 from sentinel.store.board import Board
 from sentinel.store.records import CameraStatus, Finding
 from sentinel.workers.messages import Orders
+from sentinel.workers.pressure import Pressure
 from sentinel.workers.process import WorkerProcess
 
 log = logging.getLogger(__name__)
@@ -34,6 +35,7 @@ class Keeper:
         board: Board,
         on_finding: Callable[[Finding], None],
         to_watch: Callable[[frozenset[str]], tuple[Camera, ...]],
+        pressure: Pressure,
     ) -> None:
         self.camera_ids: frozenset[str] = frozenset()
         self.takes_more = True
@@ -41,6 +43,7 @@ class Keeper:
         self._board = board
         self._on_finding = on_finding
         self._to_watch = to_watch
+        self._pressure = pressure
         self._suspects: frozenset[str] = frozenset()
         self._successor: WorkerProcess | None = None
         self._started: Future[None] = Future()
@@ -138,7 +141,7 @@ class Keeper:
         return reason
 
     def _spawn(self) -> WorkerProcess:
-        return WorkerProcess(self._config, self._board, self._on_finding)
+        return WorkerProcess(self._config, self._board, self._on_finding, self._pressure)
 
     def _prepare_successor(self, hung: frozenset[str]) -> None:
         """Only a process can be killed. This one goes on watching while the next loads models."""

@@ -1,10 +1,10 @@
 """Everything that crosses the pipe between the server and a worker process."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from sentinel.config.camera import Camera
 from sentinel.store.reach import HandSizes
-from sentinel.store.records import CameraStatus, DetectorStatus, Finding, Preview
+from sentinel.store.records import CameraLoad, CameraStatus, DetectorStatus, Finding, Preview
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +25,7 @@ class Heartbeat:
     statuses: dict[str, CameraStatus]
     hung: frozenset[str] = frozenset()
     """The cameras with a thread that will never end."""
+    loads: dict[str, CameraLoad] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,6 +13,7 @@ from sentinel.store.reach import HandSizes
 from sentinel.store.records import DetectorStatus, Finding, Preview
 from sentinel.workers.entry import EXIT_GRACE_S, run_worker
 from sentinel.workers.messages import Failure, Heartbeat, LogLine, Orders, Report, Stop
+from sentinel.workers.pressure import Pressure
 from sentinel.workers.spawning import spawn
 
 log = logging.getLogger(__name__)
@@ -22,7 +23,13 @@ _ORDINARY_STATUSES = (0, 1, -9, -15)
 
 
 class WorkerProcess:
-    def __init__(self, config: Config, board: Board, on_finding: Callable[[Finding], None]) -> None:
+    def __init__(
+        self,
+        config: Config,
+        board: Board,
+        on_finding: Callable[[Finding], None],
+        pressure: Pressure,
+    ) -> None:
         self._board = board
         self._on_finding = on_finding
         self._orders: Orders | None = None
@@ -34,7 +41,7 @@ class WorkerProcess:
         self.heard_at_s = time.monotonic()
         self._connection, far_end = multiprocessing.Pipe()
         with far_end:
-            self._process = spawn(run_worker, far_end, config)
+            self._process = spawn(run_worker, far_end, config, pressure)
         self._listener = threading.Thread(target=self._listen, name="worker reports", daemon=True)
         self._listener.start()
 
@@ -78,8 +85,9 @@ class WorkerProcess:
                 self._board.add_hand_sizes(report)
             case Preview():
                 self._board.set_preview(report)
-            case Heartbeat(statuses, hung):
+            case Heartbeat(statuses, hung, loads):
                 self.hung = hung
+                self._board.set_loads(loads)
                 for camera_id, status in statuses.items():
                     self._board.set_status(camera_id, status)
             case DetectorStatus():

@@ -11,6 +11,7 @@ from sentinel.config.site import Config
 from sentinel.store.board import Board
 from sentinel.store.records import Finding
 from sentinel.workers.keeper import TICK_S, Keeper
+from sentinel.workers.pressure import Pressure
 
 log = logging.getLogger(__name__)
 
@@ -24,6 +25,7 @@ class Supervisor:
         self._config = config
         self._board = board
         self._on_finding = on_finding
+        self._pressure = Pressure()
         self._held: frozenset[str] = frozenset()
         self._keepers: list[Keeper] = []
         self._closing = threading.Event()
@@ -90,14 +92,15 @@ class Supervisor:
             self._add_keeper(suspects).takes_more = False
 
     def _add_keeper(self, camera_ids: Iterable[str], *, is_awaited: bool = False) -> Keeper:
-        keeper = Keeper(self._config, self._board, self._on_finding, self._to_watch)
+        keeper = Keeper(self._config, self._board, self._on_finding, self._to_watch, self._pressure)
         keeper.start(camera_ids, is_awaited=is_awaited)
         self._keepers.append(keeper)
         return keeper
 
     def _to_watch(self, camera_ids: frozenset[str]) -> tuple[Camera, ...]:
+        wanted = camera_ids - self._held
         return tuple(
             camera
             for camera, status in self._board.standing()
-            if camera.id in camera_ids - self._held and status.state != "paused"
+            if camera.id in wanted and status.state != "paused"
         )

@@ -9,12 +9,14 @@ from sentinel.config.camera import Camera
 from sentinel.config.evidence import EvidenceSettings
 from sentinel.config.recognition import Rule
 from sentinel.config.site import Config
-from sentinel.store.records import CameraStatus
+from sentinel.store.records import CameraLoad, CameraStatus
 from sentinel.workers.analyst import Analyst, MakePipeline
 from sentinel.workers.backlog import Backlog
 from sentinel.workers.evidence.clipper import Clipper, ring_for
 from sentinel.workers.evidence.reporter import Reporter
 from sentinel.workers.feed import Connect, Feed
+from sentinel.workers.pressure import Pressure
+from sentinel.workers.scheduler import Scheduler
 from sentinel.workers.uplink import Uplink
 
 HUNG_AFTER_S = 60.0
@@ -22,7 +24,7 @@ HUNG_AFTER_S = 60.0
 
 _DEFAULTS = Config()
 _FAILURE_SHOWN_S = 5.0
-_BEHIND_SHOWN_S = 10.0
+_STALLED_AFTER_S = 10.0
 
 
 class Watch:
@@ -34,19 +36,22 @@ class Watch:
         uplink: Uplink,
         rules: Sequence[Rule] = _DEFAULTS.rules,
         settings: EvidenceSettings = _DEFAULTS.evidence,
+        scheduler: Scheduler | None = None,
     ) -> None:
         self.camera = camera
         """May be replaced by one that `is_watched_like` it."""
         self._stopping = threading.Event()
-        self._backlog = Backlog()
+        scheduler = scheduler or Scheduler(Pressure())
+        self._meter = scheduler.meter
+        backlog = Backlog(scheduler.note_skipped)
         ring = ring_for(rules, settings)
-        self._feed = Feed(connect, self._backlog, ring, self._stopping)
+        self._feed = Feed(connect, backlog, ring, self._stopping)
         self._clipper = Clipper(ring, settings, uplink.send)
         make_reporter = partial(
             Reporter, lambda: self.camera, rules, settings, self._clipper, uplink.send
         )
         self._analyst = Analyst(
-            camera, make_pipeline, make_reporter, self._backlog, self._is_lost, uplink
+            camera, make_pipeline, make_reporter, backlog, scheduler, self._is_lost, uplink
         )
         self._threads = (
             threading.Thread(target=self._feed.run, name=f"decode {camera.id}"),
@@ -61,16 +66,13 @@ class Watch:
         status = self._feed.status(now_s)
         if not status.watched:
             return status
-        stalled = now_s - self._analyst.progress_at_s > _BEHIND_SHOWN_S
+        stalled = now_s - self._analyst.progress_at_s > _STALLED_AFTER_S
         if stalled or now_s - self._analyst.failed_at_s < _FAILURE_SHOWN_S:
             return CameraStatus.lost("Its pictures are not being analysed. See the log.")
-        if blinded := self._analyst.picture.status:
-            return blinded
-        if now_s - self._backlog.dropped_at_s < _BEHIND_SHOWN_S:
-            return CameraStatus(
-                "behind", "This machine cannot keep up, so it is skipping frames.", "slow"
-            )
-        return status
+        return self._analyst.picture.status or self._meter.shortfall(now_s) or status
+
+    def load(self, now_s: float) -> CameraLoad:
+        return self._meter.read(now_s)
 
     def is_hung(self, now_s: float) -> bool:
         return now_s - min(self._feed.progress_at_s, self._analyst.progress_at_s) > HUNG_AFTER_S

@@ -3,14 +3,14 @@
 import ctypes
 import resource
 
-from sentinel.video import live
+from sentinel.video import live_decoder
 from sentinel.workers import entry, watch
 
 HANGS_AT_PX, CRASHES_AT_PX = 112, 128
 
 
-def run_fragile_worker(connection, config):
-    decode = live.decode
+def run_fragile_worker(connection, *arguments):
+    decode = live_decoder.decode
 
     def fragile(packet):
         pictures = decode(packet)
@@ -21,5 +21,5 @@ def run_fragile_worker(connection, config):
         return pictures
 
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    live.decode, watch.HUNG_AFTER_S = fragile, 5.0
-    entry.run_worker(connection, config)
+    live_decoder.decode, watch.HUNG_AFTER_S = fragile, 5.0
+    entry.run_worker(connection, *arguments)

@@ -6,6 +6,8 @@ from functools import partial
 
 from sentinel.config.camera import Camera
 from sentinel.workers.connecting import connect
+from sentinel.workers.pressure import Pressure
+from sentinel.workers.scheduler import Scheduler
 from sentinel.workers.watch import Watch
 from tests.support.waiting import until
 
@@ -19,7 +21,10 @@ class Watcher:
 
     def __init__(self, camera):
         self.frames, self.step_s = [], 0
-        self.watch = Watch(camera, partial(connect, camera), lambda _: self, self)
+        self.pressure = Pressure()
+        self.scheduler = scheduler = Scheduler(self.pressure)
+        frames = partial(connect, camera, scheduler)
+        self.watch = Watch(camera, frames, lambda _: self, self, scheduler=scheduler)
 
     def step(self, frame):
         self.frames.append(frame)

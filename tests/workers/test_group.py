@@ -20,6 +20,9 @@ class FakeWatch:
     def status(self, _now_s):
         return CameraStatus("live")
 
+    def load(self, _now_s):
+        return None
+
     def is_hung(self, _now_s):
         return self.hung
 

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 from sentinel.workers import connecting
-from sentinel.workers.backlog import CAPACITY
 from tests.support.clips import quadrants, write_clip
 from tests.support.mediamtx import free_port, publishing, rtsp_server
 from tests.support.proxy import rtsp_proxy
@@ -91,11 +90,11 @@ def test_however_long_an_outage_the_next_try_is_soon():
 def test_the_burst_after_a_stall_is_analysed_whole(server):
     with rtsp_proxy(server.url) as proxy, watching(f"{proxy.url}/door") as camera:
         camera.sees(10)
-        camera.step_s, seen = 0.01, len(camera.frames)
+        camera.step_s, seen = 0.005, len(camera.frames)
         proxy.links[0].flowing.clear()
-        time.sleep(2 * CAPACITY / 25)
+        time.sleep(2.5)
         proxy.links[0].flowing.set()
-        until(lambda: len(camera.frames) > seen + 2 * CAPACITY)
+        until(lambda: len(camera.frames) > seen + 64)
         times_s = [frame.time_s for frame in camera.frames[seen - 1 :]]
         assert np.diff(times_s) == pytest.approx(0.04, abs=0.005)
         assert camera.status.fault is None

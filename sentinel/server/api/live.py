@@ -16,6 +16,7 @@ from sentinel.server.api.alerts import AlertOut
 from sentinel.server.api.base import Input, Line, Output, api_blueprint, needs, visitor
 from sentinel.server.api.system import OpenSystemAlertOut
 from sentinel.server.health import Notice, notices, unreadable
+from sentinel.server.shortfall import Shortfall
 from sentinel.server.site import Site, current_site
 from sentinel.store.alerts import new_alert
 from sentinel.store.board import Board
@@ -48,6 +49,8 @@ class WallCameraOut(Output):
     detail: str
     resumes_at: datetime | None
     """When a paused or disarmed camera will be watched again."""
+    shortfall: Shortfall | None
+    """What a camera that is `behind` goes without."""
 
 
 class AskerOut(Output):
@@ -156,6 +159,7 @@ def _as_alerts(sightings: list[Sighting]) -> list[AlertOut]:
 
 
 def _camera(board: Board, camera: Camera, status: CameraStatus) -> WallCameraOut:
+    load = board.loads.get(camera.id) if status.state == "behind" else None
     return WallCameraOut(
         id=camera.id,
         name=camera.title,
@@ -166,6 +170,7 @@ def _camera(board: Board, camera: Camera, status: CameraStatus) -> WallCameraOut
         fault=status.fault,
         detail=status.detail,
         resumes_at=board.resumes_at(camera),
+        shortfall=Shortfall.of([load]) if load else None,
     )
 
 

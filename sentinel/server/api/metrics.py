@@ -7,17 +7,25 @@ from typing import TypeVar, get_args
 
 from flask import Response
 from prometheus_client import CollectorRegistry, ProcessCollector, generate_latest
-from prometheus_client.core import GaugeMetricFamily, Metric
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4
 from prometheus_client.registry import Collector
 
 from sentinel.server.api.base import FILE, api_blueprint, needs
+from sentinel.server.shortfall import current_loads
 from sentinel.server.site import Site, current_site
 from sentinel.store.records import CameraFault, CameraState
 from sentinel.store.tables.alerts import AlertState
 from sentinel.store.tables.outbox import MessageState
 
 Labels = TypeVar("Labels", bound=tuple[str, ...])
+
+_COUNTS = {
+    "frames_analysed": "Pictures that reached its pipeline.",
+    "frames_skipped": "Pictures that were left out for want of time.",
+    "searches_declined": "Times that a search for people was put off.",
+    "glances_declined": "Times that a look at a low hand or a distant person was put off.",
+}
 
 blueprint = api_blueprint("metrics")
 
@@ -39,6 +47,7 @@ class _SiteCollector(Collector):
 
     def collect(self) -> Iterator[Metric]:
         yield from _cameras(self._site)
+        yield from _loads(self._site)
         yield from _stored(self._site)
         faults = len(self._site.watchdog.open_alerts())
         yield _gauge(
@@ -57,6 +66,19 @@ def _cameras(site: Site) -> Iterator[Metric]:
     yield _gauges("camera_watched", "1 while it can raise alerts.", watched, "camera")
     yield _gauges("camera_state", "1 for the state that it is in.", states, "camera", "state")
     yield _gauges("camera_fault", "1 for the fault that it has.", faults, "camera", "fault")
+
+
+def _loads(site: Site) -> Iterator[Metric]:
+    loads = current_loads(site.board).items()
+    delays = {(key,): load.delay_s for key, load in loads}
+    yield _gauges(
+        "camera_delay_seconds", "The longest wait of a picture in 10 s.", delays, "camera"
+    )
+    for name, meaning in _COUNTS.items():
+        family = CounterMetricFamily(f"sentinel_camera_{name}", meaning, labels=["camera"])
+        for key, load in loads:
+            family.add_metric([key], getattr(load.total, name))
+        yield family
 
 
 def _stored(site: Site) -> Iterator[Metric]:

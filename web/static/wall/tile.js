@@ -6,12 +6,17 @@ import { capitalised, clockTime, gestureName, progressText } from "../words.js";
 import { decode, isCounting, paint } from "./painting.js";
 
 const FROZEN_AFTER_MS = 2500;
+/** Under overload, a quiet camera gives a picture only every few seconds. */
+const LAGGING_FROZEN_AFTER_MS = 5000;
 /** A camera that hangs can go on sending one picture. Noise keeps real ones from being identical for long. */
 const STUCK_AFTER_MS = 30_000;
 const LABELS = { behind: "Lagging", frozen: "No picture", stuck: "Not changing", unknown: "No connection" };
 const PICTURE_FAULTS = { black: "Black", covered: "Covered", frozen: "Not changing" };
 
 const hasPicture = (state) => ["live", "behind", "disarmed"].includes(state);
+
+const shortfallText = ({ skipped_share, delay_s, declined }) =>
+  ` In the last 10 s: ${Math.round(100 * skipped_share)}% of frames skipped, ${declined} looks put off, up to ${delay_s.toFixed(1)} s late.`;
 
 export const isWatched = (camera) => camera.state === "live" || camera.state === "behind";
 
@@ -38,7 +43,7 @@ export class Tile {
     showText(this.#part(".alarm"), alert ? flagText(alert) : "");
     Object.assign(this.#part(".enlarge"), { ariaLabel: `Enlarge ${camera.name}`, ariaPressed: String(enlarged) });
     showText(this.#part(".resting"), camera.state === "disarmed" ? `Disarmed${until(camera)}` : "");
-    this.#part(".state").title = camera.detail;
+    this.#part(".state").title = camera.detail + (camera.shortfall ? shortfallText(camera.shortfall) : "");
     this.showState();
   }
 
@@ -70,7 +75,8 @@ export class Tile {
     const fault = showing && PICTURE_FAULTS[this.#camera.fault];
     const [mark, marked] = [this.#part(".state"), fault ? "faulty" : state];
     if (mark.dataset.state !== marked) mark.dataset.state = marked;
-    setText(mark, fault || label);
+    const skipped = state === "behind" && Math.round(100 * (this.#camera.shortfall?.skipped_share ?? 0));
+    setText(mark, fault || (skipped ? `${label}, ${skipped}% skipped` : label));
     if (!showing) setText(this.#part(".cover .detail"), this.#explanation(state));
   }
 
@@ -88,7 +94,8 @@ export class Tile {
   }
 
   #isFresh() {
-    return Math.abs(Date.now() - this.#paintedAt) < FROZEN_AFTER_MS;
+    const limit = this.#camera.state === "behind" ? LAGGING_FROZEN_AFTER_MS : FROZEN_AFTER_MS;
+    return Math.abs(Date.now() - this.#paintedAt) < limit;
   }
 
   #part(selector) {

@@ -1,0 +1,1 @@
+"""How many live cameras `sentinel serve` holds, and how promptly it alerts."""

@@ -1,0 +1,57 @@
+"""Takes a camera's packets off the network as they come, however far behind its decoder is.
+
+So a delay is never hidden in a socket's buffer: it can be measured, and video waits compressed.
+"""
+
+import queue
+import threading
+from collections.abc import Generator, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+import av
+
+_MOST_WAITING = 256
+"""Only a decoder that has hung lets this many gather."""
+
+
+@dataclass(frozen=True, slots=True)
+class Arrived:
+    packet: "av.Packet[av.VideoStream]"
+    at_s: float
+    """On the monotonic clock."""
+
+    @property
+    def is_key(self) -> bool:
+        return self.packet.is_keyframe or self.packet.stream.codec_context.codec.intra_only
+
+    @property
+    def stamp_s(self) -> float | None:
+        pts, time_base = self.packet.pts, self.packet.time_base
+        return None if pts is None or time_base is None else float(pts * time_base)
+
+
+def read_ahead(packets: Iterator[Arrived]) -> Generator[Arrived, None, None]:
+    """`packets` must end only by raising. Closing waits until nothing is reading them any more."""
+    waiting: queue.Queue[Arrived | Exception] = queue.Queue(_MOST_WAITING)
+    closed = threading.Event()
+
+    def read() -> None:
+        try:
+            while not closed.is_set():
+                waiting.put(next(packets))
+        except Exception as error:
+            waiting.put(error.with_traceback(None))
+
+    reader = threading.Thread(target=read, name=threading.current_thread().name, daemon=True)
+    reader.start()
+    try:
+        while isinstance(item := waiting.get(), Arrived):
+            yield item
+        raise item
+    finally:
+        closed.set()
+        with suppress(queue.Empty):
+            while True:
+                waiting.get_nowait()
+        reader.join()

@@ -1,0 +1,53 @@
+"""Counts what one camera was given and what it went without."""
+
+import math
+from collections import deque
+
+from sentinel.inference.work import Work
+from sentinel.store.records import RECENT_S, CameraLoad, CameraStatus, Counts
+
+_SKIPPING = CameraStatus("behind", "This machine cannot keep up, so it is skipping frames.", "slow")
+_RATIONED = CameraStatus(
+    "behind", "This machine cannot keep up, so it looks for people less often.", "slow"
+)
+
+
+class Meter:
+    """Each count has one thread that writes it, so none needs a lock."""
+
+    def __init__(self) -> None:
+        self._analysed = self._skipped = 0
+        self._declined = dict.fromkeys(Work, 0)
+        self._delay_s = 0.0
+        self._skipped_at_s = -math.inf
+        self._rationed_since_s = math.inf
+        self._readings: deque[tuple[float, Counts, float]] = deque()
+
+    def note_frame(self, now_s: float, late_s: float, *, is_rationed: bool) -> None:
+        self._analysed += 1
+        self._delay_s = max(self._delay_s, late_s)
+        self._rationed_since_s = min(self._rationed_since_s, now_s) if is_rationed else math.inf
+
+    def note_declined(self, work: Work) -> None:
+        self._declined[work] += 1
+
+    def note_skipped(self, now_s: float) -> None:
+        self._skipped += 1
+        self._skipped_at_s = now_s
+
+    def shortfall(self, now_s: float) -> CameraStatus | None:
+        """Work that was put off for a moment is no fault. A frame that was lost is."""
+        if now_s - self._skipped_at_s < RECENT_S:
+            return _SKIPPING
+        return _RATIONED if now_s - self._rationed_since_s > RECENT_S else None
+
+    def read(self, now_s: float) -> CameraLoad:
+        """Call it at least once a second."""
+        declined, readings = self._declined, self._readings
+        total = Counts(self._analysed, self._skipped, declined[Work.PEOPLE], declined[Work.GLANCE])
+        delay_s, self._delay_s = self._delay_s, 0.0
+        readings.append((now_s, total, delay_s))
+        while now_s - readings[0][0] > RECENT_S:
+            readings.popleft()
+        recent = Counts(*(now - then for now, then in zip(total, readings[0][1], strict=True)))
+        return CameraLoad(total, recent, max(delay_s for *_, delay_s in readings))

@@ -1,0 +1,31 @@
+"""Which cuts are in force on this machine. Every worker process shares one record of them."""
+
+import multiprocessing
+from enum import IntEnum
+
+
+class Cut(IntEnum):
+    """What is given up under overload, from first to last. Hands in mid-gesture never are."""
+
+    GLANCES = 0
+    SEARCHES = 1
+    QUIET_FRAMES = 2
+    """All but the key frames of cameras that show no raised hand."""
+    RAISED_FRAMES = 3
+    """The same, of those that show a raised hand but no gesture."""
+
+
+class Pressure:
+    """For each cut, the time on the monotonic clock at which it lapses.
+
+    It needs no lock and nothing to be handed back, so a worker may die at any moment.
+    """
+
+    def __init__(self) -> None:
+        self._until_s = multiprocessing.get_context("spawn").RawArray("d", len(Cut))
+
+    def impose(self, cut: Cut, until_s: float) -> None:
+        self._until_s[cut] = max(self._until_s[cut], until_s)
+
+    def is_in_force(self, cut: Cut, now_s: float) -> bool:
+        return bool(now_s < self._until_s[cut])

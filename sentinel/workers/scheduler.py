@@ -1,0 +1,113 @@
+"""Shares an overloaded machine: hands in mid-gesture first, then raised hands, then the search.
+
+A camera that is late for want of a core imposes cuts on every camera of every worker, deeper the
+later it is, and sooner if it shows a gesture. What is cut is rationed, never stopped.
+"""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from sentinel.inference.work import Work
+from sentinel.video.thinning import Pace
+from sentinel.workers.meter import Meter
+from sentinel.workers.pressure import Cut, Pressure
+
+
+@dataclass(frozen=True, slots=True)
+class _Trigger:
+    late_s: float
+    late_in_gesture_s: float
+    lasts_s: float
+
+
+_TRIGGERS = {
+    Cut.GLANCES: _Trigger(0.3, 0.12, lasts_s=0.5),
+    Cut.SEARCHES: _Trigger(0.5, 0.2, lasts_s=0.5),
+    Cut.QUIET_FRAMES: _Trigger(1.0, 0.7, lasts_s=5.0),
+    Cut.RAISED_FRAMES: _Trigger(1.4, 1.0, lasts_s=2.0),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class _Ration:
+    cut: Cut
+    pause_s: float
+    """The work still runs this often, or an overloaded camera would never see anyone new."""
+
+
+_RATIONS = {Work.PEOPLE: _Ration(Cut.SEARCHES, 1.5), Work.GLANCE: _Ration(Cut.GLANCES, 3.0)}
+
+_URGENT_FOR_S = 3.0
+"""After a camera last asked for such work. It outlasts the gap between a resting one's pictures."""
+_CONTENDED_STRETCH = 1.3
+"""Decoding takes this many times its CPU time only while threads wait for cores."""
+_STRETCH_DECAY = 0.9
+
+
+class Scheduler(Pace):
+    """For one camera. Its pipeline asks `admits`, and its decoder keeps the `Pace`."""
+
+    def __init__(self, pressure: Pressure, clock: Callable[[], float] = time.monotonic) -> None:
+        self.meter = Meter()
+        self._pressure = pressure
+        self._clock = clock
+        self._time_s = 0.0
+        self._own_cuts: list[Cut] = []
+        self._asked_at_s = dict.fromkeys(Work, -math.inf)
+        self._admitted_s = dict.fromkeys(_RATIONS, -math.inf)
+        self._decoding_wall_s = self._decoding_cpu_s = 0.0
+
+    def begin_frame(self, time_s: float, arrived_s: float) -> None:
+        """`time_s` is the frame's media time, and `arrived_s` is on the clock."""
+        now_s, in_gesture = self._clock(), self._shows(Work.GESTURE)
+        self._time_s, late_s = time_s, now_s - arrived_s
+        self._own_cuts = [
+            cut
+            for cut, trigger in _TRIGGERS.items()
+            if late_s > (trigger.late_in_gesture_s if in_gesture else trigger.late_s)
+        ]
+        # A camera that is too much for its one thread gains nothing from others' idle cores.
+        if self._decoding_wall_s > _CONTENDED_STRETCH * self._decoding_cpu_s:
+            for cut in self._own_cuts:
+                self._pressure.impose(cut, now_s + _TRIGGERS[cut].lasts_s)
+        self.meter.note_frame(now_s, late_s, is_rationed=self._is_cut(Cut.SEARCHES))
+
+    def admits(self, work: Work) -> bool:
+        self._asked_at_s[work] = self._clock()
+        ration = _RATIONS.get(work)
+        if ration is None:
+            return True
+        paused_s = self._time_s - self._admitted_s[work]
+        # A pause of 0 means that this frame was granted the work, and may finish it.
+        if 0 < paused_s < ration.pause_s and self._is_cut(ration.cut):
+            self.meter.note_declined(work)
+            return False
+        self._admitted_s[work] = self._time_s
+        return True
+
+    @property
+    def is_short(self) -> bool:
+        """Whether anything is being given up."""
+        return any(map(self._is_cut, Cut))
+
+    def may_rest(self) -> bool:
+        cut = Cut.RAISED_FRAMES if self._shows(Work.RAISED) else Cut.QUIET_FRAMES
+        return not self._shows(Work.GESTURE) and self._pressure.is_in_force(cut, self._clock())
+
+    def must_wake(self) -> bool:
+        return (self._shows(Work.GESTURE) or self._shows(Work.RAISED)) and not self.may_rest()
+
+    def note_decoding(self, wall_s: float, cpu_s: float) -> None:
+        self._decoding_wall_s = _STRETCH_DECAY * self._decoding_wall_s + wall_s
+        self._decoding_cpu_s = _STRETCH_DECAY * self._decoding_cpu_s + cpu_s
+
+    def note_skipped(self) -> None:
+        self.meter.note_skipped(self._clock())
+
+    def _shows(self, work: Work) -> bool:
+        return self._clock() - self._asked_at_s[work] < _URGENT_FOR_S
+
+    def _is_cut(self, cut: Cut) -> bool:
+        return cut in self._own_cuts or self._pressure.is_in_force(cut, self._clock())
