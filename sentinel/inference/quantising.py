@@ -19,7 +19,7 @@ def write_int8(export: YoloExport, pictures: Sequence[Image], folder: Path) -> N
         subset_size=len(pictures),
         preset=nncf.QuantizationPreset.MIXED,
         # Rounding inside an activation keeps it from being fused with its convolution.
-        ignored_scope=nncf.IgnoredScope(types=["Sigmoid"], validate=False),
+        ignored_scope=nncf.IgnoredScope(types=["Sigmoid", "Multiply"], validate=False),
     )
     ov.save_model(graph, folder / "model.xml", compress_to_fp16=False)
     YAML().dump(export.properties, folder / "metadata.yaml")

@@ -10,7 +10,6 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from filterpy import kalman
 
 from sentinel.geometry import Box, Floats
 from sentinel.tracking.sighting import Sighting
@@ -29,8 +28,6 @@ WALKING_DRIFT = 5.0
 """By how many times that rises per unit of speed: walkers turn and stop, standers mostly stay."""
 PARALLAX = 0.3
 """How far one person's shift may differ from the whole picture's, as a share of it."""
-
-_OBSERVED = np.eye(4, 7)
 
 
 def body_size(box: Box) -> float:
@@ -87,13 +84,16 @@ class Estimate:
         transition = np.eye(7)
         transition[:4, 4:] = edge_rates * step_s
         noise = self._process_noise(edge_rates, abs(step_s))
-        mean, covariance = kalman.predict(self.mean, self.covariance, transition, noise)
-        return type(self)(time_s, mean, covariance, self.size_px)
+        covariance = transition @ self.covariance @ transition.T + noise
+        return type(self)(time_s, transition @ self.mean, covariance, self.size_px)
 
     def corrected(self, sighting: Sighting) -> Self:
         noise = np.eye(4) * edge_variance(sighting)
-        edges = np.array(sighting.detection.box)
-        mean, covariance = kalman.update(self.mean, self.covariance, edges, noise, _OBSERVED)
+        gain = np.linalg.solve(self.covariance[:4, :4] + noise, self.covariance[:4]).T
+        mean = self.mean + gain @ (sighting.detection.box - self.mean[:4])
+        # Joseph's form stays symmetric and positive, however long the track.
+        kept = np.eye(7) - gain @ np.eye(4, 7)
+        covariance = kept @ self.covariance @ kept.T + gain @ noise @ gain.T
         return type(self)(self.time_s, mean, covariance, body_size(Box(*mean[:4].tolist())))
 
     def shifted(self, x: float, y: float) -> Self:
