@@ -20,45 +20,28 @@ def analyze(
         bool, typer.Option("--json", help="Print a line of JSON for each gesture and alert.")
     ] = False,
     record: Annotated[
-        bool, typer.Option(help="Keep the results in the data folder, for the Footage page.")
+        bool,
+        typer.Option(
+            help="Keep the results in the data folder, for the Footage page and to resume."
+        ),
     ] = True,
+    join: Annotated[
+        bool, typer.Option("--join", help="Take the files, in order, for one unbroken recording.")
+    ] = False,
+    jobs: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="The most cores to use. By default, all of them."),
+    ] = None,
     config_file: ConfigFile = None,
 ) -> None:
     """Search recorded footage for signals. Nobody is notified, and the files are only read."""
     with loading_libraries():
-        from sentinel.cli.findings import Report
-        from sentinel.cli.keeping import Keeper
+        from sentinel.cli.searching import search
         from sentinel.config.loading import load_config
-        from sentinel.events import Event
-        from sentinel.inference.runtime import expect_callers
-        from sentinel.perception import Perception
-        from sentinel.store.footage.names import shown
-        from sentinel.video.files import video_files
-        from sentinel.workers.batch import analyse
-        from sentinel.workers.footage.provenance import describe_method
+        from sentinel.cores import usable_cores
 
     # A file's name may have letters that the output's encoding lacks.
     cast(TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")
-    config = load_config(config_file)
-    expect_callers(1)
-    perception = Perception.load(config.recognition)
-    perception.check_rules(config.rules)
-    files = {path: video_files([path]) for path in paths}
-    with Report(sum(map(len, files.values())), as_json=as_json) as report:
-        method = describe_method(perception, config)
-        keeper = Keeper(data_dir() if record else None, method, report.warn)
-        if perception.notice:
-            report.warn(perception.notice)
-        for path, videos in files.items():
-            if not videos:
-                report.fail(f'"{path}" has no videos in it. Name them if their suffix is unusual.')
-            for video in videos:
-                with report.reading(video), keeper.keeping(video):
-                    for found in analyse(video, shown(str(video)), perception, config):
-                        report.add(found)
-                        if not isinstance(found, Event):
-                            keeper.keep(found)
-    if keeper.notice and not as_json:
-        typer.echo(keeper.notice, err=True)
-    if report.failures:
+    config, folder = load_config(config_file), data_dir() if record else None
+    if not search(paths, config, jobs or usable_cores(), folder, join=join, as_json=as_json):
         raise typer.Exit(1)

@@ -12,7 +12,6 @@ from rich.progress import Progress
 from rich.text import Text
 
 from sentinel.cli.summary import Summary, counted
-from sentinel.errors import SentinelError
 from sentinel.events import Alert, Event, Gesture
 from sentinel.store.footage.notes import Coverage, Ended, Mark, Note, Source
 
@@ -52,14 +51,12 @@ class Report:
 
     @contextmanager
     def reading(self, video: Path) -> Iterator[None]:
-        """One file's failure does not stop the rest. What was found before it is shown too."""
+        """What was found before an interruption is shown too."""
         self._summary = Summary(video)
         self._files_begun += 1
         self._show_progress(0.0)
         try:
             yield
-        except SentinelError as error:
-            self.fail(str(error))
         finally:
             if not self._as_json:
                 self._summary.show(self._output)

@@ -1,5 +1,6 @@
 """Keeps what `sentinel analyze` finds for the Footage page. Failing to must not stop the search."""
 
+import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,9 +11,16 @@ from sentinel.store.footage.notes import Ended, Method, Note
 
 
 class Keeper:
-    """Without a `folder`, it keeps nothing."""
+    """Without a `folder`, it keeps nothing. A `run` that is resumed replaces its own results."""
 
-    def __init__(self, folder: Path | None, method: Method, warn: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        folder: Path | None,
+        method: Method,
+        warn: Callable[[str], None],
+        run: uuid.UUID | None = None,
+    ) -> None:
+        self._run = run or uuid.uuid4()
         self._folder = folder
         self._method = method
         self._warn = warn
@@ -37,7 +45,8 @@ class Keeper:
         try:
             with self._giving_up_on_failure():
                 if self._folder and video.is_file():
-                    self._journal = Journal(self._folder, video)
+                    what = ascii((video, video.stat().st_mtime_ns, self._method))
+                    self._journal = Journal(self._folder, video, uuid.uuid5(self._run, what))
                     self._has_kept = True
             self.keep(self._method)
             yield

@@ -16,6 +16,8 @@ class Footage(Section):
     """The largest upload. 0 allows none."""
     keep_free_gb: float = Field(default=2, ge=0, le=10_000)
     """Uploads never take the last of the disk, which live alerts need."""
+    jobs: int | None = Field(default=None, ge=1, le=1024)
+    """The most cores that recordings are analysed on, each with its own copy of the models."""
 
     @property
     def max_upload_bytes(self) -> int:

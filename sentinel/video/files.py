@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Self, cast
 
 import av
+from av.codec.hwaccel import HWAccel
 from av.container import InputContainer
 
 from sentinel.errors import SentinelError
@@ -22,6 +23,7 @@ from sentinel.video.decoding import (
     video_stream,
 )
 from sentinel.video.endings import ends_inside_a_packet, starts_as_mp4
+from sentinel.video.hardware import accelerator
 from sentinel.video.places import Bookmark, Gap
 from sentinel.video.stamps import Packet, mended, restamp_from_index
 from sentinel.video.suffixes import is_video_name
@@ -40,6 +42,21 @@ _RUN_UP_BYTES = 1 << 20
 
 class IncompleteVideoError(SentinelError):
     """Comes after all the frames that a damaged or truncated file still has."""
+
+
+class NothingToAnalyseError(SentinelError):
+    """The file opens, but has no moving picture."""
+
+
+def shortfall(name: str, cut_short_s: float | None, lost_s: float) -> str | None:
+    """What is wrong with a file that has been read to its end."""
+    if cut_short_s is not None:
+        return f'"{name}" is cut short: it ends at {cut_short_s:.1f} s. Copy or export it again.'
+    if lost_s > _LENGTH_TOLERANCE_S:
+        return (
+            f'"{name}" is damaged: {lost_s:.1f} s of it cannot be decoded. Copy or export it again.'
+        )
+    return None
 
 
 def video_files(paths: Iterable[Path | str]) -> list[Path]:
@@ -64,13 +81,17 @@ def _is_wanted(path: Path) -> bool:
 
 
 @contextmanager
-def _container(path: Path, options: dict[str, str]) -> Iterator[InputContainer]:
+def _container(
+    path: Path, options: dict[str, str], hwaccel: HWAccel | None = None
+) -> Iterator[InputContainer]:
     # Given an open file and no protocol, FFmpeg cannot take the name for an address,
     # nor follow a playlist to anything else.
     options = {**options, "protocol_whitelist": "none"}
     with (
         path.open("rb") as file,
-        av.open(file, "r", options=options, metadata_errors="replace") as container,
+        av.open(
+            file, "r", options=options, metadata_errors="replace", hwaccel=hwaccel
+        ) as container,
     ):
         yield container
 
@@ -102,6 +123,7 @@ class VideoFile:
         self.frame_period_s = 1 / float(stream.guessed_rate or _USUAL_RATE)
         self.on_gap: Callable[[Gap], None] = lambda _: None
         self.on_bookmark: Callable[[Bookmark], None] = lambda _: None
+        self._timeline = Timeline(self.frame_period_s, self.on_gap)
         self._cut_short = self._last_packet_is_broken = False
 
     def __enter__(self) -> Self:
@@ -120,31 +142,45 @@ class VideoFile:
         latest = datetime.now(UTC) + timedelta(days=1)
         return stated if stated.tzinfo and _UNSET_CLOCKS_END < stated < latest else None
 
+    @property
+    def lost_s(self) -> float:
+        """How much could not be decoded, so far."""
+        return self._timeline.lost_s
+
+    @property
+    def cut_short_s(self) -> float | None:
+        """Once all is read, where the file ends if that is too early."""
+        return self._timeline.time_s if self._cut_short else None
+
     def __iter__(self) -> Iterator[DecodedFrame]:
-        timeline = Timeline(self.frame_period_s, self.on_gap)
-        yield from self._frames(self._packets(), timeline)
-        if timeline.pictures == 0:
-            raise self._error("has no frame that can be decoded. Copy or export it again.")
-        if timeline.pictures == 1 and self._container.format.name.endswith(("_pipe", "image2")):
-            raise self._error("is a still picture. Choose a video file.")
+        yield from self.frames_from(None)
+        if problem := shortfall(self.name, self.cut_short_s, self.lost_s):
+            raise IncompleteVideoError(problem)
+
+    def frames_from(self, bookmark: Bookmark | None) -> Iterator[DecodedFrame]:
+        """The frames from a bookmark on, at the times that a pass from the start gives them."""
+        timeline = self._timeline = Timeline(self.frame_period_s, self.on_gap)
+        if bookmark:
+            timeline.resume_at(bookmark.time_s)
+            yield from self._frames(self._packets_from(bookmark), timeline, from_key_frame=True)
+        else:
+            yield from self._frames(self._packets(), timeline)
+            self._check_pictures(timeline.pictures)
         self._cut_short |= self._ends_inside_a_packet or self._last_packet_is_broken
         timeline.end(cut_short=self._cut_short, stated_s=self.duration_s)
-        if self._cut_short:
-            raise self._error(
-                f"is cut short: it ends at {timeline.time_s:.1f} s. Copy or export it again.",
-                IncompleteVideoError,
-            )
-        if timeline.lost_s > _LENGTH_TOLERANCE_S:
-            raise self._error(
-                f"is damaged: {timeline.lost_s:.1f} s of it cannot be decoded. "
-                "Copy or export it again.",
-                IncompleteVideoError,
-            )
 
-    def frames_from(self, bookmark: Bookmark) -> Iterator[DecodedFrame]:
-        """The frames from a bookmark of an earlier pass on, at the times that it gave them."""
-        timeline = Timeline(self.frame_period_s, self.on_gap)
-        timeline.resume_at(bookmark.time_s)
+    def packets(self) -> Iterator[Packet]:
+        """Instead of its frames, the packets as the decoder would get them."""
+        return mended(self._packets(), self.frame_period_s)
+
+    def _check_pictures(self, count: int) -> None:
+        if count == 0:
+            problem = "has no frame that can be decoded. Copy or export it again."
+            raise self._error(problem, NothingToAnalyseError)
+        if count == 1 and self._container.format.name.endswith(("_pipe", "image2")):
+            raise self._error("is a still picture. Choose a video file.", NothingToAnalyseError)
+
+    def _packets_from(self, bookmark: Bookmark) -> Iterator[Packet]:
         with suppress(av.FFmpegError):
             # Timestamps that may start again cannot say where to go.
             if bookmark.stamp is None or self._container.format.flags & _RESTARTING_STAMPS:
@@ -152,10 +188,9 @@ class VideoFile:
                 self._container.seek(byte, unsupported_byte_offset=True)
             else:
                 self._container.seek(bookmark.stamp, stream=self._stream)
-        packets = itertools.dropwhile(
+        return itertools.dropwhile(
             lambda packet: not (packet.is_keyframe and packet.pos == bookmark.byte), self._packets()
         )
-        return self._frames(packets, timeline, from_key_frame=True)
 
     def _frames(
         self, packets: Iterable[Packet], timeline: Timeline, *, from_key_frame: bool = False
@@ -197,7 +232,7 @@ class VideoFile:
             # without decoders. Motion JPEG's is needed, and reads only a header.
             with _container(self.path, {"codec_whitelist": "mjpeg"}) as headers:
                 video_stream(headers)
-            container = resources.enter_context(_container(self.path, PIXEL_GUARD))
+            container = resources.enter_context(_container(self.path, PIXEL_GUARD, accelerator()))
             self._ends_inside_a_packet = ends_inside_a_packet(self.path, container.format.name)
             return container, video_stream(container)
         except PictureTooLargeError as error:

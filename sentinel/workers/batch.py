@@ -1,86 +1,134 @@
-"""Runs recorded footage through the pipeline. It stores nothing and notifies nobody."""
+"""Runs recorded footage through the pipeline, on every core. It notifies nobody."""
 
-import math
-from collections.abc import Iterable, Iterator
+import itertools
+import tempfile
+from collections.abc import Iterator, Sequence
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
+from typing import Self
 
 from sentinel.config.site import Config
-from sentinel.events import Alert, Event
-from sentinel.perception import Perception
-from sentinel.pipeline import Pipeline
-from sentinel.store.footage.notes import Ended, Note
-from sentinel.video.decoding import DecodedFrame
-from sentinel.video.files import IncompleteVideoError, VideoFile
-from sentinel.video.places import Bookmark, Gap
-from sentinel.workers.footage.census import Census
-from sentinel.workers.footage.marks import Marker
-from sentinel.workers.footage.provenance import describe_source, has_changed
+from sentinel.errors import SentinelError
+from sentinel.events import Event
+from sentinel.store.footage.notes import Ended, Method, Note
+from sentinel.store.footage.unfinished import Unfinished
+from sentinel.workers.footage.crew import Crew
+from sentinel.workers.footage.dispatch import CrewWork, Logs, Work, work_here
+from sentinel.workers.footage.ledger import changed
+from sentinel.workers.footage.observations import Observation
+from sentinel.workers.footage.observer import prepare
+from sentinel.workers.footage.pieces import Reel, Video, lead_in_s
+from sentinel.workers.footage.planning import Plan, plan_each, plan_joined
+from sentinel.workers.footage.provenance import describe_code
+from sentinel.workers.footage.stitcher import Stitcher
 
-_REPORT_EVERY_S = 1.0
-_BOOKMARK_EVERY_S = 1.5
+_WORTH_A_PROCESS_S = 30.0
+"""With less footage than this each, processes would spend much of their time starting."""
 
 
-def analyse(
-    path: Path, name: str, perception: Perception, config: Config
-) -> Iterator[Event | Note]:
-    """A file's gestures, one alert for each run of them, and notes that close with `Ended`.
+class Batch:
+    """Yields each video's gestures, an alert for each run of them, and notes that close with
+    `Ended`: one video after another, in the order given, however the work is shared out.
 
-    Raises SentinelError for a file that has nothing to analyse.
+    `join` takes the videos for one recording. Given `unfinished`, it goes on from there.
     """
-    with VideoFile(path, name=name) as video:
-        source = describe_source(video)
-        yield source
-        analysis, problem = _Analysis(video, perception, config), None
-        try:
-            for frame in video:
-                yield from analysis.step(frame)
-        except IncompleteVideoError as error:
-            problem = str(error)
-        yield from analysis.finish()
-    if has_changed(path, source):
-        problem = (
-            f'"{name}" changed while it was being analysed. Analyse it again once it is whole.'
+
+    method: Method
+
+    def __init__(
+        self,
+        videos: Sequence[Video],
+        config: Config,
+        cores: int = 1,
+        *,
+        join: bool = False,
+        unfinished: Unfinished | None = None,
+    ) -> None:
+        self._config, self._cores, self._unfinished = config, cores, unfinished
+        self._plans = (plan_joined if join else plan_each)(
+            videos, unfinished.cores if unfinished else cores, lead_in_s(config.rules)
         )
-    yield Ended("done", problem)
+        self._is_whole = True
+
+    def __enter__(self) -> Self:
+        """Raises SentinelError if the models cannot be loaded, or do not suit the rules."""
+        with ExitStack() as resources:
+            processes = self._processes_needed()
+            self._work = self._start_crew(processes, resources) if processes > 1 else self._start()
+            self._resources = resources.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._resources.close()
+
+    def __iter__(self) -> Iterator[Event | Note]:
+        try:
+            for plan, observations in self._work:
+                if plan.pieces:
+                    yield from self._stitch(plan, observations)
+                else:
+                    yield Ended("failed", plan.problem)
+        except OSError as error:
+            raise SentinelError(
+                f'The analysis cannot keep its work in "{error.filename}": {error.strerror}. '
+                "Make room there, and run it again."
+            ) from None
+        if self._unfinished and self._is_whole:
+            self._unfinished.discard()
+
+    def _processes_needed(self) -> int:
+        ahead: list[Plan] = []
+        needed = pieces = 0
+        footage_s = 0.0
+        while needed < self._cores > 1 and (plan := next(self._plans, None)):
+            ahead.append(plan)
+            pieces += len(plan.pieces)
+            footage_s += sum(piece.length_s for piece in plan.pieces)
+            needed = min(self._cores, pieces, int(footage_s / _WORTH_A_PROCESS_S))
+        self._plans = itertools.chain(ahead, self._plans)
+        return needed
+
+    def _start(self) -> Work:
+        self.method = prepare(self._config)
+        logs = self._logs(self._unfinished.folder) if self._unfinished else None
+        return work_here(self._plans, self._config, logs)
+
+    def _start_crew(self, size: int, resources: ExitStack) -> Work:
+        if self._unfinished:
+            folder = self._unfinished.folder
+        else:
+            folder = Path(resources.enter_context(tempfile.TemporaryDirectory(prefix="sentinel-")))
+        crew = resources.enter_context(closing(Crew(size)))
+        for method in [crew.submit(prepare, self._config) for _ in range(size)]:
+            with suppress(BrokenProcessPool):
+                self.method = method.result()
+                return iter(CrewWork(self._plans, self._config, self._logs(folder), crew))
+        raise SentinelError(
+            "The processes that load the models ended unexpectedly. "
+            "Check the free memory, or ask for fewer jobs."
+        )
+
+    def _logs(self, folder: Path) -> Logs:
+        return Logs(folder, f"{self.method!r} {describe_code()}", self._config)
+
+    def _stitch(self, plan: Plan, observations: Iterator[Observation]) -> Iterator[Event | Note]:
+        stitcher = Stitcher(plan.reels, self._config)
+        try:
+            for observation in observations:
+                yield from stitcher.take(observation)
+        except BrokenProcessPool:
+            self._is_whole = False
+            yield from stitcher.finish(_crashed)
+        except SentinelError as error:
+            self._is_whole, cause = False, str(error)
+            yield from stitcher.finish(lambda _: cause)
+        else:
+            yield from stitcher.finish(changed)
 
 
-class _Analysis:
-    def __init__(self, video: VideoFile, perception: Perception, config: Config) -> None:
-        self._pipeline = Pipeline(perception, config.rules)
-        self._marker = Marker(config.rules, config.evidence.possible_confidence)
-        self._census = Census(video.frame_period_s)
-        self._pending: list[Note] = []
-        self._size = 1, 1
-        self._reported_s = self._bookmarked_s = -math.inf
-        video.on_gap, video.on_bookmark = self._on_gap, self._on_bookmark
-
-    def step(self, frame: DecodedFrame) -> Iterator[Event | Note]:
-        self._size = frame.width, frame.height
-        yield from self._found(self._pipeline.step(frame), frame.time_s)
-        self._census.reach(frame.time_s, is_smeared=frame.picture.is_corrupt)
-        if frame.time_s - self._reported_s >= _REPORT_EVERY_S:
-            self._reported_s = frame.time_s
-            self._census.look(frame, self._pipeline.view())
-            yield self._census.coverage()
-
-    def finish(self) -> Iterator[Event | Note]:
-        yield from self._found(self._pipeline.finish(), math.inf)
-        yield self._census.coverage()
-
-    def _found(self, events: Iterable[Event], now_s: float) -> Iterator[Event | Note]:
-        yield from self._pending
-        self._pending.clear()
-        for event in events:
-            if not (isinstance(event, Alert) and event.continued):
-                yield event
-            yield from self._marker.observe(event, self._size)
-        yield from self._marker.due(now_s, self._size)
-
-    def _on_gap(self, gap: Gap) -> None:
-        self._census.skip(gap)
-        self._pending.append(self._marker.gap(gap))
-
-    def _on_bookmark(self, bookmark: Bookmark) -> None:
-        if bookmark.time_s - self._bookmarked_s >= _BOOKMARK_EVERY_S:
-            self._bookmarked_s = bookmark.time_s
-            self._pending.append(bookmark)
+def _crashed(reel: Reel) -> str:
+    return (
+        f'"{reel.video.name}" was not finished: the process that read it ended unexpectedly. '
+        "Check the free memory or ask for fewer jobs, and analyse it again."
+    )

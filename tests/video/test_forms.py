@@ -7,16 +7,15 @@ import av
 import numpy as np
 import pytest
 
-from sentinel.config.site import Config
 from sentinel.geometry import Box
 from sentinel.simulation.movements import signal
 from sentinel.simulation.scenes import signalling
 from sentinel.store.footage.notes import Ended
 from sentinel.video.clips import encode_frames
 from sentinel.video.files import VideoFile
-from sentinel.workers.batch import analyse
+from tests.support.batches import analyse
 from tests.support.clips import BLUE, GREEN, GREY, RED, corner_colours, quadrants
-from tests.support.footage import alerts, gestures, perception
+from tests.support.footage import alerts, gestures
 from tests.support.forms import FORMS, RATE, Form, write_form
 
 SIZE = 480, 360
@@ -36,7 +35,7 @@ def images(scene):
 
 @pytest.mark.parametrize("form", FORMS, ids=lambda form: form.name)
 def test_every_form_gives_the_same_alert(tmp_path, scene, images, form):
-    found = list(analyse(write_form(tmp_path, form, images), form.name, perception(), Config()))
+    found = analyse(write_form(tmp_path, form, images))
     closed_s = [fold.closed_s - form.start_s for fold in scene.signals[0].folds]
     assert [gesture.time_s for gesture in gestures(found)] == pytest.approx(closed_s, abs=0.3)
     (alert,) = alerts(found)
@@ -51,7 +50,7 @@ def test_a_truncated_file_gives_its_alert_and_then_where_it_ends(tmp_path, image
     with av.open(path) as container:
         cut = next(p for p in container.demux() if p.pts * p.time_base >= len(images) / RATE)
     os.truncate(path, cut.pos + cut.size // 2)
-    found = list(analyse(path, form.name, perception(), Config()))
+    found = analyse(path)
     assert len(alerts(found)) == 1
     ended_s = float(re.search(r"cut short: it ends at (\S+) s", found[-1].problem)[1])
     assert ended_s == pytest.approx(len(images) / RATE, abs=0.5)

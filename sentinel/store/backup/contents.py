@@ -18,7 +18,7 @@ MANIFEST = "manifest"
 
 _FOLDERS = ("evidence", "footage")
 _FILES = ("*.key", "*.pem", "*.crt", "*.json")
-_PASSING = ("*.partial", "*.lock", "footage/stretches/*")
+_PASSING = ("*.partial", "*.lock", "footage/stretches/*", "footage/unfinished/*/*")
 _PLAIN_NAME = re.compile(r"[\w-]+(\.[\w-]+)*", re.ASCII)
 
 

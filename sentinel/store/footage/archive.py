@@ -19,6 +19,7 @@ from sentinel.store.footage.recordings import (
 )
 from sentinel.store.footage.shelves import Shelves
 from sentinel.store.footage.stretches import STRETCH_S, Cut, Stretch, Stretches
+from sentinel.store.footage.unfinished import discard_unfinished
 from sentinel.store.footage.uploads import Uploads
 from sentinel.store.tables.recordings import Recording
 
@@ -26,6 +27,7 @@ from sentinel.store.tables.recordings import Recording
 class Archive:
     def __init__(self, database: Database, folder: Path, settings: Footage, cut: Cut) -> None:
         self.settings = settings
+        self._folder = folder
         self.recordings = Recordings(database)
         self.shelves = Shelves(settings.folders)
         (folder / "footage").mkdir(mode=0o700, exist_ok=True)
@@ -55,6 +57,7 @@ class Archive:
         recording = self.recordings.remove(recording_id)
         self.uploads.discard(recording.id)
         self._stretches.discard(recording.id)
+        discard_unfinished(self._folder, recording.id)
         return recording
 
     def video_of(self, recording: Recording) -> Path:

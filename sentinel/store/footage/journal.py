@@ -4,24 +4,21 @@ The command never opens the database. That would slow its start, need the server
 change the tables under an older server.
 """
 
-import json
 import os
 import time
 import uuid
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from functools import cache
 from pathlib import Path
-from typing import Any, get_args
+from typing import get_args
 
 from filelock import FileLock
-from pydantic import TypeAdapter
-from pydantic_core import to_jsonable_python
 
 from sentinel.store.folder import private_file
 from sentinel.store.footage import names
+from sentinel.store.footage.lines import Lines
 from sentinel.store.footage.notes import Note
 
 WAITS_FOR = timedelta(days=30)
@@ -36,14 +33,17 @@ class Heading:
     started_at: datetime
 
 
-_KINDS = {kind.__name__: kind for kind in (Heading, *get_args(Note))}
+_LINES = Lines[Heading | Note]((Heading, *get_args(Note)))
 
 
 class Journal:
-    """One recording's notes, a line each. It is locked for as long as its writer lives."""
+    """One recording's notes, a line each. It is locked for as long as its writer lives.
 
-    def __init__(self, folder: Path, video: Path) -> None:
-        path = folder / _INBOX / f"{uuid.uuid4()}.jsonl"
+    One with the `identity` of an earlier one takes its place, on the Footage page too.
+    """
+
+    def __init__(self, folder: Path, video: Path, identity: uuid.UUID | None = None) -> None:
+        path = folder / _INBOX / f"{identity or uuid.uuid4()}.jsonl"
         for level in (folder, path.parent.parent, path.parent):
             level.mkdir(mode=0o700, parents=True, exist_ok=True)
         with ExitStack() as resources:
@@ -53,7 +53,7 @@ class Journal:
             self._resources = resources.pop_all()
 
     def write(self, note: Heading | Note) -> None:
-        print(json.dumps([type(note).__name__, to_jsonable_python(asdict(note))]), file=self._file)
+        self._file.write(_LINES.dump(note))
 
     def close(self) -> None:
         # Each line was written at once, so only one that has already failed can fail here.
@@ -89,15 +89,8 @@ def discard_unclaimed(folder: Path) -> None:
 
 def read_journal(path: Path) -> Iterator[Heading | Note]:
     """Stops at a line that a crash or a full disk cut short."""
-    with path.open("rb") as lines, suppress(ValueError, KeyError, TypeError):
-        for line in lines:
-            kind, fields = json.loads(line)
-            yield _reader(kind).validate_python(fields)
-
-
-@cache
-def _reader(kind: str) -> TypeAdapter[Any]:
-    return TypeAdapter(_KINDS[kind])
+    with path.open("rb") as lines, suppress(ValueError):
+        yield from map(_LINES.load, lines)
 
 
 def _lock(path: Path) -> FileLock:

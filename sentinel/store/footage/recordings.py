@@ -1,11 +1,11 @@
 """The list of recordings, which is also the queue of those waiting to be analysed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
 from pydantic_core import to_jsonable_python
-from sqlalchemy import delete, func, select
+from sqlalchemy import Select, delete, func, select
 from sqlalchemy.orm import Session
 
 from sentinel.errors import SentinelError
@@ -13,7 +13,7 @@ from sentinel.store.changes import Changes
 from sentinel.store.database import Database
 from sentinel.store.footage import names
 from sentinel.store.footage.notes import Coverage, Ended, Mark, Method, Note, Source
-from sentinel.store.tables.recordings import Origin, Recording, StoredBookmark, StoredMark
+from sentinel.store.tables.recordings import JobState, Origin, Recording, StoredBookmark, StoredMark
 from sentinel.video.places import Bookmark
 
 MOST_CRASHES = 2
@@ -122,14 +122,18 @@ class Recordings:
             session.delete(recording)
         return recording
 
-    def has_unfinished(self) -> bool:
-        query = select(Recording.id).where(Recording.state.in_(["queued", "running"])).limit(1)
+    def has_unfinished(self, besides: Collection[str] = ()) -> bool:
         with self._database.reading() as session:
-            return session.scalar(query) is not None
+            return session.scalar(_in_state(["queued", "running"], besides).limit(1)) is not None
 
-    def start_next(self) -> Recording | None:
+    def waiting_bytes(self) -> int:
+        query = select(func.sum(Recording.size_bytes)).where(Recording.state == "queued")
+        with self._database.reading() as session:
+            return int(session.scalar(query) or 0)
+
+    def start_next(self, besides: Collection[str] = ()) -> Recording | None:
         """Takes the recording that has waited longest, and clears any earlier results."""
-        waiting = select(Recording).filter_by(state="queued").order_by(Recording.added_at)
+        waiting = _in_state(["queued"], besides).order_by(Recording.added_at)
         with self._database.writing() as session:
             if recording := session.scalar(waiting.limit(1).with_for_update()):
                 recording.state = "running"
@@ -148,9 +152,9 @@ class Recordings:
                 _apply(session, recording, note)
             return recording.state == "running"
 
-    def requeue_interrupted(self, *, crashed: bool) -> None:
+    def requeue_interrupted(self, *, crashed: bool, besides: Collection[str] = ()) -> None:
         with self._database.writing() as session:
-            for recording in session.scalars(select(Recording).filter_by(state="running")).all():
+            for recording in session.scalars(_in_state(["running"], besides)).all():
                 recording.crashes += crashed
                 recording.state = "queued" if recording.crashes < MOST_CRASHES else "failed"
                 if recording.state == "failed":
@@ -158,6 +162,10 @@ class Recordings:
                         f"The server went down {MOST_CRASHES} times while analysing this. "
                         "Check its log and its memory before trying again."
                     )
+
+
+def _in_state(states: Collection[JobState], besides: Collection[str]) -> Select[Recording]:
+    return select(Recording).where(Recording.state.in_(states), Recording.id.not_in(list(besides)))
 
 
 def _get(session: Session, recording_id: str, *, to_change: bool = False) -> Recording:

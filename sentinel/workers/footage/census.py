@@ -10,6 +10,7 @@ from sentinel.store.footage.notes import Coverage
 from sentinel.video.enhancement import is_dark
 from sentinel.video.frame import Frame, Planes
 from sentinel.video.places import Gap
+from sentinel.workers.footage.observations import Look, Seen
 
 _GONE_S = 30.0
 _COARSE_ROWS = 180
@@ -36,30 +37,27 @@ class Census:
         self._dark_s = self._looked_s = self._smeared_s = 0.0
         self._is_dark = False
 
-    def reach(self, time_s: float, *, is_smeared: bool = False) -> None:
-        self._smeared_s += self._frame_period_s * is_smeared
+    def reach(self, time_s: float, smeared_s: float = 0.0) -> None:
+        self._smeared_s += smeared_s
         self._reached_s, self._skipped_s = time_s + self._frame_period_s, self._gaps_s
 
     def skip(self, gap: Gap) -> None:
         self._gaps += 1
         self._gaps_s += gap.end_s - gap.start_s
 
-    def look(self, frame: Frame, views: Iterable[TrackView]) -> None:
+    def count(self, look: Look) -> None:
         self._dark_s, self._looked_s = self._dark_so_far_s(), self._analysed_s()
-        frame = _coarse(frame)
-        self._is_dark = is_dark(frame, frame.box)
-        for view in views:
-            box = view.box.intersection(frame.box)
-            if view.hand_px is not None and min(box.width, box.height) >= 1:
-                small, dark = view.hand_px < READABLE_HAND_PX, is_dark(frame, box)
-                person = self._present.setdefault(view.track, _Person(frame.time_s))
-                person.seen_s = frame.time_s
+        self._is_dark = look.is_dark
+        for seen in look.seen:
+            if seen.is_person:
+                person = self._present.setdefault(seen.track, _Person(look.time_s))
+                person.seen_s = look.time_s
                 person.looks += 1
-                person.small += small
-                person.dark += dark
-                person.unreadable += small or dark
+                person.small += seen.is_small
+                person.dark += seen.is_dark
+                person.unreadable += seen.is_small or seen.is_dark
         for track, person in list(self._present.items()):
-            if frame.time_s - person.seen_s > _GONE_S:
+            if look.time_s - person.seen_s > _GONE_S:
                 self._gone = _with(self._gone, self._present.pop(track))
 
     def coverage(self) -> Coverage:
@@ -81,6 +79,19 @@ class Census:
 
     def _dark_so_far_s(self) -> float:
         return self._dark_s + self._is_dark * (self._analysed_s() - self._looked_s)
+
+
+def look_at(frame: Frame, views: Iterable[TrackView]) -> Look:
+    frame = _coarse(frame)
+    seen = tuple(_judge(frame, view) for view in views)
+    return Look(frame.time_s, (frame.width, frame.height), is_dark(frame, frame.box), seen)
+
+
+def _judge(frame: Frame, view: TrackView) -> Seen:
+    box = view.box.intersection(frame.box)
+    if view.hand_px is None or min(box.width, box.height) < 1:
+        return Seen(view.track, view.box, is_person=False)
+    return Seen(view.track, view.box, True, view.hand_px < READABLE_HAND_PX, is_dark(frame, box))
 
 
 def _coarse(frame: Frame) -> Frame:

@@ -5,20 +5,30 @@ from pathlib import Path
 
 from sentinel.config.site import Config
 from sentinel.events import Event
-from sentinel.inference.runtime import expect_callers
-from sentinel.perception import Perception
-from sentinel.store.footage.notes import Note
+from sentinel.store.footage.notes import Ended, Note
+from sentinel.store.footage.unfinished import keeping_unfinished
 from sentinel.video.files import VideoFile
-from sentinel.workers.batch import analyse
-from sentinel.workers.footage.provenance import describe_method
+from sentinel.workers.batch import Batch
+from sentinel.workers.footage.pieces import Video
 
 
-def run_job(video: Path, name: str, config: Config) -> Iterator[Note]:
+def run_job(
+    recording_id: str, path: Path, name: str, config: Config, cores: int, data: Path
+) -> Iterator[Note]:
+    """Any processes that it starts inherit its low priority, and end with it."""
     # What is no video is refused before the models are loaded.
-    with VideoFile(video, name=name):
-        expect_callers(1)
-    perception = Perception.load(config.recognition)
-    yield describe_method(perception, config)
-    for found in analyse(video, name, perception, config):
-        if not isinstance(found, Event):
-            yield found
+    with VideoFile(path, name=name):
+        pass
+    ends = []
+    with (
+        keeping_unfinished(data, recording_id, cores) as unfinished,
+        Batch([Video(path, name)], config, cores, unfinished=unfinished) as batch,
+    ):
+        yield batch.method
+        for found in batch:
+            if isinstance(found, Ended):
+                ends.append(found)
+            elif not isinstance(found, Event):
+                yield found
+    # The server kills a job that has ended, so it tidies up first.
+    yield from ends

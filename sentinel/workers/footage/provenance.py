@@ -4,6 +4,7 @@ import hashlib
 from importlib.metadata import version
 from pathlib import Path
 
+import sentinel
 from sentinel.config.site import Config
 from sentinel.errors import SentinelError
 from sentinel.perception import Perception
@@ -40,6 +41,14 @@ def describe_method(perception: Perception, config: Config) -> Method:
         config.evidence.possible_confidence,
         perception.notice,
     )
+
+
+def describe_code() -> str:
+    """Changes with any change of the program, or of the libraries that decode and infer."""
+    digest = hashlib.sha256(repr([version(name) for name in ("av", "openvino")]).encode())
+    for path in sorted(Path(sentinel.__file__).parent.rglob("*.py")):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()
 
 
 def _sha256(path: Path) -> str:

@@ -1,12 +1,14 @@
-"""Works through the queue of recordings, one at a time."""
+"""Works through the queue of recordings, the oldest first, and shares the cores among them."""
 
 import logging
 import threading
 import time
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import cast
 
 from sentinel.config.site import Config
+from sentinel.cores import usable_cores
 from sentinel.errors import SentinelError
 from sentinel.store.database import cause_of
 from sentinel.store.footage.archive import Archive
@@ -24,12 +26,15 @@ _AFTER_FAILURE_S = 10.0
 
 
 class Runner:
-    """A job that the server's stop or crash interrupts starts afresh when the server does."""
+    """A job that the server's stop or crash interrupts goes on when the server does."""
 
     def __init__(self, archive: Archive, config: Config, folder: Path) -> None:
         self._archive, self._recordings = archive, archive.recordings
         self._config = config
         self._folder = folder
+        self._cores = config.footage.jobs or usable_cores()
+        self._jobs: dict[str, tuple[Future[None], int]] = {}
+        self._watchers = ThreadPoolExecutor(self._cores, "footage")
         self._stopping = threading.Event()
         self._recordings.requeue_interrupted(crashed=True)
         self._thread = threading.Thread(target=self._work, name="footage", daemon=True)
@@ -47,27 +52,47 @@ class Runner:
             except Exception as error:
                 log.error("The footage queue is held up: %s. It will try again.", cause_of(error))
                 self._stopping.wait(_AFTER_FAILURE_S)
+        self._watchers.shutdown()
+        try:
+            if self._jobs:
+                self._recordings.requeue_interrupted(crashed=False)
+        except Exception as error:
+            log.error("The footage queue could not be put in order: %s.", cause_of(error))
 
     def _take_turn(self) -> None:
         seen = self._recordings.queue.revision
         take_in_journals(self._recordings, self._folder)
-        if self._recordings.has_unfinished():
-            # Only a failure of the database leaves one running between turns.
-            self._recordings.requeue_interrupted(crashed=False)
-            if recording := self._recordings.start_next():
-                self._run(recording)
-        elif not self._stopping.is_set():
+        for recording_id, (job, _) in list(self._jobs.items()):
+            if job.done():
+                del self._jobs[recording_id]
+                job.result()
+        if self._recordings.has_unfinished(besides=self._jobs):
+            # Only a failure of the database leaves one running without a job.
+            self._recordings.requeue_interrupted(crashed=False, besides=self._jobs)
+            self._start_jobs()
+        if not self._stopping.is_set():
             self._recordings.queue.wait(seen, _INBOX_EVERY_S)
 
-    def _run(self, recording: Recording) -> None:
+    def _start_jobs(self) -> None:
+        """Each gets its share of the free cores, by its share of the footage that waits."""
+        while (free := self._cores - sum(cores for _, cores in self._jobs.values())) > 0:
+            waiting_bytes = max(self._recordings.waiting_bytes(), 1)
+            if not (recording := self._recordings.start_next(besides=self._jobs)):
+                return
+            cores = min(max(round(free * recording.size_bytes / waiting_bytes), 1), free)
+            job = self._watchers.submit(self._run, recording, cores)
+            job.add_done_callback(lambda _: self._recordings.queue.announce())
+            self._jobs[recording.id] = job, cores
+
+    def _run(self, recording: Recording, cores: int) -> None:
         try:
-            work = self._archive.video_of(recording), recording.name, self._config
+            video = self._archive.video_of(recording)
+            work = recording.id, video, recording.name, self._config, cores, self._folder
             with running_child("sentinel.workers.footage.job:run_job", *work) as child:
                 while not self._stopping.is_set() and self._save_notes(recording, child):
-                    take_in_journals(self._recordings, self._folder)
+                    pass
         except SentinelError as error:
             self._recordings.note(recording.id, [Ended("failed", str(error))])
-        self._recordings.requeue_interrupted(crashed=False)
 
     def _save_notes(self, recording: Recording, child: Child) -> bool:
         """Whether the job is to go on. Notes are saved together, as alerts wait for each save."""

@@ -109,11 +109,23 @@ def test_a_job_is_cancelled_retried_and_survives_a_restart(tmp_path):
         assert client.get(path).status_code == 404
 
 
-def test_a_job_whose_process_dies_fails_and_the_queue_goes_on(client):
-    first, second = (upload(client, b"no video").json for _ in range(2))
-    until(multiprocessing.active_children)[0].kill()
-    assert "ended unexpectedly" in ended(client, first)["problem"]
-    assert "is not a video" in ended(client, second)["problem"]
+def test_a_job_whose_process_dies_fails_and_the_queue_goes_on(tmp_path):
+    with footage_server(tmp_path / "data", jobs=1) as service:
+        client = signed_in_client(service.site, "operator")
+        first, second = (upload(client, b"no video").json for _ in range(2))
+        until(multiprocessing.active_children)[0].kill()
+        assert "ended unexpectedly" in ended(client, first)["problem"]
+        assert "is not a video" in ended(client, second)["problem"]
+
+
+def test_recordings_that_wait_are_analysed_side_by_side(tmp_path):
+    clip = write_counter(tmp_path / "clip.mp4", 1).read_bytes()
+    with footage_server(tmp_path / "data", jobs=2) as service:
+        client = signed_in_client(service.site, "operator")
+        recordings = [upload(client, clip).json for _ in range(3)]
+        until(lambda: len(multiprocessing.active_children()) == 2, 180)
+        assert [ended(client, each)["state"] for each in recordings] == ["done"] * 3
+    assert not any((tmp_path / "data/footage/unfinished").iterdir())
 
 
 def test_a_run_of_the_command_appears_when_a_server_starts(tmp_path):

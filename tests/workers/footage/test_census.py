@@ -10,7 +10,7 @@ from sentinel.geometry import Box
 from sentinel.rules.counter_gesture import CounterGesture
 from sentinel.video.frame import Frame
 from sentinel.video.places import Gap
-from sentinel.workers.footage.census import Census
+from sentinel.workers.footage.census import Census, look_at
 from sentinel.workers.footage.marks import Marker
 
 LIT, SHADED = Box(0, 0, 40, 60), Box(60, 0, 100, 60)
@@ -31,8 +31,8 @@ def test_people_are_counted_once_by_how_they_were_most_of_the_time():
     for second in range(5):
         approaching = person(4, hand_px=20 if second < 2 else 50)
         others = [person(1, hand_px=20), person(2, SHADED), person(3, SHADED, 20)]
-        census.look(frame(second), [*others, approaching, person(5, hand_px=None)])
-    census.look(frame(100), [])
+        census.count(look_at(frame(second), [*others, approaching, person(5, hand_px=None)]))
+    census.count(look_at(frame(100), []))
     counted = census.coverage()
     assert (counted.people, counted.too_small, counted.too_dark, counted.unreadable) == (4, 2, 2, 3)
 
@@ -43,7 +43,7 @@ def test_gaps_are_neither_analysed_nor_dark():
         if second == 12:
             census.skip(Gap("missing", 2, 12))
         census.reach(second)
-        census.look(frame(second, level=10), [])
+        census.count(look_at(frame(second, level=10), []))
     census.skip(Gap("truncated", 14, 20))
     counted = census.coverage()
     assert (counted.reached_s, counted.analysed_s, counted.gaps, counted.gaps_s) == (14, 4, 2, 16)
@@ -72,7 +72,7 @@ def test_memory_does_not_grow_with_the_people_and_signals_of_a_long_file():
 
     def held_after(tracks):
         for track in tracks:
-            census.look(frame(10 * track), [person(track)])
+            census.count(look_at(frame(10 * track), [person(track)]))
             list(marks_of(marker, rule, track, range(10 * track, 10 * track + 3)))
         gc.collect()
         return tracemalloc.get_traced_memory()[0]
