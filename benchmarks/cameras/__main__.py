@@ -78,10 +78,10 @@ def report_overload(result, count):
     print(f"Longest delay: {max(each['load']['delay_s'] for each in result.health):.2f} s.")
     print("System alerts:", "; ".join(result.system_alerts) or "none.")
     print(f"Worker restarts: {result.log.count('Restarting it')}.")
-    print(f"\n{'':18}" + "".join(f"{name:>16}" for name in result.counts))
+    print(f"\n{'':18}" + "".join(f"{name:>19}" for name in result.counts))
     for number in range(count):
         name, scene = camera_id(number), "busy" if is_busy(number) else "quiet"
-        print(f"{name:12}{scene:6}" + "".join(f"{n[name]:16.0f}" for n in result.counts.values()))
+        print(f"{name:12}{scene:6}" + "".join(f"{n[name]:19.0f}" for n in result.counts.values()))
 
 
 def main():

@@ -64,7 +64,7 @@ def measure(cameras, seconds, settings=None):
         receiver = enter(receiving(lambda: _note_arrival(receiver, arrivals)))
         publisher = enter(publishing(rtsp.url, cameras))
         settings = _settings(rtsp.url, len(cameras), receiver.url) | (settings or {})
-        server, client = _serve(stack, settings)
+        server, client = serve(stack, settings)
         until(lambda: client.get("/healthz").json()["cameras"]["watched"] == len(cameras), 180)
         time.sleep(SETTLE_S)
         tree, rig = psutil.Process(server.process.pid), (psutil.Process(), rtsp.process.pid)
@@ -104,12 +104,13 @@ def _settings(rtsp_url, count, webhook_url):
     }
 
 
-def _serve(stack, settings):
+def serve(stack, settings):
     folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
     (config := folder / "config.yaml").write_text(json.dumps(settings))
+    config.chmod(0o600)
     with open_database(None, folder) as database:
-        user = Users(database).add("monitor", SECRET, "viewer")
-        _, token = Tokens(database).add("rig", "viewer", user.id)
+        user = Users(database).add("monitor", SECRET, "operator")
+        _, token = Tokens(database).add("rig", "operator", user.id)
     server = stack.enter_context(sentinel("serve", "--config", config, SENTINEL_DATA=str(folder)))
     headers = {"Authorization": f"Bearer {token}"}
     client = httpx.Client(base_url=server.link(), headers=headers, trust_env=False, timeout=30)

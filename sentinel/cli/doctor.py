@@ -1,8 +1,9 @@
 """`sentinel doctor`."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import typer
 
@@ -11,11 +12,15 @@ from sentinel.cli.options import ConfigFile
 from sentinel.errors import SentinelError
 from sentinel.paths import data_dir
 
+if TYPE_CHECKING:
+    from sentinel.config.camera import Camera
+    from sentinel.config.site import Config
+
 _COLOURS = {"ok": "green", "warning": "yellow", "problem": "red"}
 
 
 def doctor(config: ConfigFile = None) -> None:
-    """Check the settings, data, models, cameras and subscribers, and say how to mend each fault."""
+    """Check the settings, data, models, cameras, subscribers and capacity, and say what to mend."""
     levels: Counter[str] = Counter()
     for verdict in _examine(config, data_dir()):
         levels[verdict.level] += 1
@@ -27,7 +32,7 @@ def doctor(config: ConfigFile = None) -> None:
 
 
 def _examine(path: Path | None, folder: Path) -> Iterator[Verdict]:
-    from sentinel.cli.checkup import machine, vision
+    from sentinel.cli.checkup import machine
     from sentinel.cli.checkup.database import read_database
     from sentinel.cli.checkup.subscribers import check_subscribers
     from sentinel.config.exposure import exposure
@@ -47,5 +52,18 @@ def _examine(path: Path | None, folder: Path) -> Iterator[Verdict]:
     yield machine.check_port(config.server, folder)
     yield from machine.check_certificate(config.server)
     yield from check_subscribers(config, stored.cameras, stored.failures)
-    yield vision.check_models(config, stored.cameras)
-    yield from vision.check_cameras(config, stored.cameras)
+    yield from _examine_vision(config, stored.cameras)
+
+
+def _examine_vision(config: "Config", cameras: Sequence["Camera"]) -> Iterator[Verdict]:
+    from sentinel.cli.checkup import capacity, vision
+
+    yield (models := vision.check_models(config, cameras))
+    if not cameras:
+        yield Verdict("warning", "Cameras", "There are none. Add one in the page or config.yaml.")
+    sizes = []
+    for verdict, pixels in vision.check_cameras(config, cameras):
+        sizes.append(pixels)
+        yield verdict
+    if models.level != "problem":
+        yield capacity.check_capacity(config, sizes)

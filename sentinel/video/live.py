@@ -19,9 +19,9 @@ from sentinel.video.decoding import (
 )
 from sentinel.video.files import VideoFile
 from sentinel.video.frame import Frame
+from sentinel.video.hardware import accelerator
 from sentinel.video.intake import Arrived, read_ahead
 from sentinel.video.live_decoder import LiveDecoder
-from sentinel.video.hardware import accelerator
 from sentinel.video.sources import Input, camera_input
 from sentinel.video.tap import Tap
 from sentinel.video.thinning import Pace

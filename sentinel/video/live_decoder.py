@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from functools import partial
 
 import av
 
@@ -39,7 +40,7 @@ class LiveDecoder:
                 yield self._tap.attach(frame)
 
     def _decode(self, arrived: Arrived) -> list[av.VideoFrame]:
-        self._tap.read(arrived.packet)
+        self._tap.read(arrived.packet, partial(self._foresee, arrived))
         wall_s, cpu_s = time.monotonic(), time.thread_time()
         pictures = decode(arrived.packet) or []
         self._pace.note_decoding(time.monotonic() - wall_s, time.thread_time() - cpu_s)
@@ -47,6 +48,8 @@ class LiveDecoder:
         return pictures
 
     def _pass_over(self, arrived: Arrived) -> None:
+        self._tap.pass_over(arrived.packet, partial(self._foresee, arrived))
+
+    def _foresee(self, arrived: Arrived) -> float:
         stamp_s = arrived.stamp_s if self._is_stamped else None
-        time_s = self._clock.foresee(stamp_s, arrived.at_s - self._pictured_at_s)
-        self._tap.pass_over(arrived.packet, time_s)
+        return self._clock.foresee(stamp_s, arrived.at_s - self._pictured_at_s)

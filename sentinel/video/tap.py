@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -17,15 +17,18 @@ _DEEPEST_REORDERING = 32
 _RAW_PERIOD_S = 0.095
 _RAW_QUALITY = {"qmin": "4", "qmax": "4"}
 
+Foresee = Callable[[], float]
+"""The media time that a packet's picture would have."""
+
 
 @dataclass(slots=True)
 class _Pending:
     data: bytes
     key: bool
+    foresee: Foresee | None
     time_s: float | None = None
     format: Format | None = None
     damaged: bool = False
-    is_decoded: bool = True
 
 
 class Tap:
@@ -37,7 +40,7 @@ class Tap:
         self._format: Format | None = None
         self._raw: _RawCompressor | None = None
 
-    def read(self, packet: "av.Packet[av.VideoStream]") -> None:
+    def read(self, packet: "av.Packet[av.VideoStream]", foresee: Foresee | None = None) -> None:
         """Call it before decoding each packet."""
         if self._decoder is None:
             self._decoder = packet.stream.codec_context
@@ -45,15 +48,16 @@ class Tap:
             self._raw = _RawCompressor() if self._decoder.name == "rawvideo" else None
         if packet.size and not self._raw:
             key = packet.is_keyframe or self._decoder.codec.intra_only
-            packet.opaque = pending = _Pending(bytes(packet), key)
+            packet.opaque = pending = _Pending(bytes(packet), key, foresee)
             self._pending.append(pending)
 
-    def pass_over(self, packet: "av.Packet[av.VideoStream]", time_s: float) -> None:
+    def pass_over(self, packet: "av.Packet[av.VideoStream]", foresee: Foresee) -> None:
         """In place of `read`, for a packet that is not decoded. Clips still need it."""
-        if self._decoder and packet.size and not self._raw:
-            key = packet.is_keyframe or self._decoder.codec.intra_only
-            form = self._format if key else None
-            self._pending.append(_Pending(bytes(packet), key, time_s, form, is_decoded=False))
+        self.read(packet, foresee)
+        # Pictures that are still inside the decoder may now never come out.
+        for each in self._pending:
+            if each.time_s is None and each.foresee:
+                each.time_s, each.format = each.foresee(), self._format if each.key else None
 
     def attach(self, frame: Frame) -> Frame:
         """Gives the frame the packets whose times are now known."""
@@ -68,7 +72,7 @@ class Tap:
 
     def _settled(self, now_s: float) -> Iterator[Packet]:
         pending = self._pending
-        while pending and (pending[0].time_s is not None or self._is_stuck()):
+        while pending and (pending[0].time_s is not None or len(pending) > _DEEPEST_REORDERING):
             first = pending.popleft()
             if first.format and first.format != self._format:
                 self._format = first.format
@@ -78,9 +82,6 @@ class Tap:
                 yield Packet(
                     first.data, self._format, first.format is not None, time_s, first.damaged
                 )
-
-    def _is_stuck(self) -> bool:
-        return sum(each.is_decoded for each in self._pending) > _DEEPEST_REORDERING
 
 
 class _RawCompressor:

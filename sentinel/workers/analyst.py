@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 MakePipeline = Callable[[Admits], Pipeline]
 
 _PREVIEW_PERIOD_S = 0.125
-_PREVIEW_PERIOD_WHEN_SHORT_S = 0.75
+_SLOW_PREVIEW_PERIOD_S = 0.6
 _IDLE_S = 0.25
 _AFTER_FAILURE_S = 1.0
 _FAILURE_LOG_PERIOD_S = 60.0
@@ -92,11 +92,13 @@ class Analyst:
 
     def _send_preview(self, pipeline: Pipeline, arrival: Arrival, run: str) -> None:
         now_s, frame = time.monotonic(), arrival.frame
+        since_s = now_s - self._previewed_at_s
+        if not self._uplink.previews_wanted or since_s < _PREVIEW_PERIOD_S:
+            return
+        tracks = tuple(pipeline.view())
         # Pictures for the wall are the first thing to thin out: reading hands comes first.
-        period_s = _PREVIEW_PERIOD_WHEN_SHORT_S if self._scheduler.is_short else _PREVIEW_PERIOD_S
-        if self._uplink.previews_wanted and now_s - self._previewed_at_s >= period_s:
-            self._previewed_at_s = now_s
-            jpeg, tracks = preview_jpeg(frame), tuple(pipeline.view())
+        if since_s >= _SLOW_PREVIEW_PERIOD_S or (tracks and not self._scheduler.is_short):
+            self._previewed_at_s, jpeg = now_s, preview_jpeg(frame)
             self._uplink.send(
                 Preview(self._camera.id, jpeg, frame.width, frame.height, tracks, run)
             )

@@ -32,7 +32,7 @@ def watch_group(
     perception = Perception.load(config.recognition)
     for camera in config.cameras:
         perception.check_rules(config.rules_for(camera))
-    uplink.send(DetectorStatus(perception.detector.name, perception.notice))
+    uplink.send(detector := DetectorStatus(perception.detector.name, perception.notice))
 
     group = Group(partial(_watch, config, perception, pressure, uplink))
     while not stopping.wait(_HEARTBEAT_S):
@@ -40,6 +40,9 @@ def watch_group(
         faulthandler.dump_traceback_later(HUNG_AFTER_S, exit=True)
         group.follow(uplink.orders.cameras)
         uplink.send(group.heartbeat(time.monotonic()))
+        # The CPU takes over from a GPU that fails.
+        if perception.detector.name != detector.name:
+            uplink.send(detector := DetectorStatus(perception.detector.name, perception.notice))
     group.finish()
 
 

@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from sentinel.config.camera import Camera
@@ -69,7 +70,10 @@ class Watch:
         stalled = now_s - self._analyst.progress_at_s > _STALLED_AFTER_S
         if stalled or now_s - self._analyst.failed_at_s < _FAILURE_SHOWN_S:
             return CameraStatus.lost("Its pictures are not being analysed. See the log.")
-        return self._analyst.picture.status or self._meter.shortfall(now_s) or status
+        shortfall, blinded = self._meter.shortfall(now_s), self._analyst.picture.status
+        if shortfall and blinded:
+            return replace(blinded, state=shortfall.state)
+        return blinded or shortfall or status
 
     def load(self, now_s: float) -> CameraLoad:
         return self._meter.read(now_s)

@@ -49,6 +49,7 @@ def test_a_sound_site_passes_and_nothing_is_made_or_sent(tmp_path, listener, sha
     assert result.exit_code == 0, result.output
     for line in ("Camera door: It gives a picture of 96x64", "Subscriber desk", "Models: yolo"):
         assert f"ok      {line}" in result.output
+    assert "ok      Capacity: About" in result.output
     assert not (tmp_path / "data").exists()
     with pytest.raises(BlockingIOError):
         listener.accept()

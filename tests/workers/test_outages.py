@@ -1,12 +1,15 @@
 """Cameras that go away, through a real RTSP server, with the timeouts that users get."""
 
+import math
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
+from sentinel.inference.work import Work
 from sentinel.workers import connecting
+from sentinel.workers.pressure import Cut
 from tests.support.clips import quadrants, write_clip
 from tests.support.mediamtx import free_port, publishing, rtsp_server
 from tests.support.proxy import rtsp_proxy
@@ -110,3 +113,14 @@ def test_a_camera_that_restarts_with_other_settings_is_watched_again(server, cli
         with publishing(other, url, loop=True):
             until(lambda: camera.frames[-1].width == 160, BACK_WITHIN_S)
     assert np.diff([frame.time_s for frame in camera.frames]).min() > 0
+
+
+def test_a_quiet_camera_rests_under_pressure_and_a_raised_hand_wakes_it(server):
+    with watching(f"{server.url}/door") as camera:
+        camera.sees()
+        camera.pressure.impose(Cut.QUIET_FRAMES, math.inf)
+        until(lambda: camera.status.state == "behind")
+        assert np.diff([frame.time_s for frame in camera.sees(3)[1:]]).min() > 0.5
+        camera.scheduler.admits(Work.RAISED)
+        times_s = [frame.time_s for frame in camera.sees(12)[2:12]]
+        assert np.diff(times_s) == pytest.approx(0.04, abs=0.005)

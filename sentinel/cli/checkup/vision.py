@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import cast
 
+from sentinel.cli.checkup.capacity import HEIGHT, WIDTH
 from sentinel.cli.checkup.verdict import Verdict
 from sentinel.config.camera import Camera
 from sentinel.config.recognition import Recognition, Rule
@@ -39,16 +40,16 @@ def _load(recognition: Recognition, rules: list[Rule]) -> Iterator[Verdict]:
         yield Verdict("ok", "Models", f"{', '.join(each.name for each in perception.files)} load.")
 
 
-def check_cameras(config: Config, cameras: Sequence[Camera]) -> Iterator[Verdict]:
-    def check(camera: Camera) -> Verdict:
+def check_cameras(config: Config, cameras: Sequence[Camera]) -> Iterator[tuple[Verdict, int]]:
+    """Each with the pixels in its picture. One that gives none is taken for 1080p."""
+
+    def check(camera: Camera) -> tuple[Verdict, int]:
         topic = f"Camera {camera.id}"
         try:
             _, width, height = Inspector(config.recognition).picture(camera)
         except SentinelError as error:
-            return Verdict("problem", topic, str(error))
-        return Verdict("ok", topic, f"It gives a picture of {width}x{height}.")
+            return Verdict("problem", topic, str(error)), WIDTH * HEIGHT
+        return Verdict("ok", topic, f"It gives a picture of {width}x{height}."), width * height
 
-    if not cameras:
-        yield Verdict("warning", "Cameras", "There are none. Add one in the page or config.yaml.")
     with ThreadPoolExecutor(_CAMERAS_AT_ONCE) as pool:
         yield from pool.map(check, cameras)
