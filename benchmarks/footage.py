@@ -61,7 +61,7 @@ def main() -> None:
     config = Config(
         cameras=[Camera(id=f"c{n}", url=str(options.video)) for n in range(options.cameras)],
         server=Server(port=0),
-        footage=Footage(folders=[options.video.parent]),
+        footage=Footage(folders=[options.video.parent], jobs=1),
     )
     usual = patch("sentinel.workers.footage.child.lower_priority")
     with tempfile.TemporaryDirectory() as folder, running(config, Path(folder), print) as service:

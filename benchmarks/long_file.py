@@ -1,39 +1,42 @@
-"""The peak memory of `sentinel analyze` on a short file and on a long one. Linux only.
+"""`sentinel analyze` on a long file, in a single pass and on every core. Linux only.
 
-    python benchmarks/long_file.py [--minutes 2 120] [--suffix .mp4]
+    python benchmarks/long_file.py [--minutes 2 120] [--suffix .mp4] [--loop VIDEO]
 
-The files are simulated: an empty scene in which, every two minutes, someone makes the signal.
+Each file repeats a loop. Unless one is given, it is simulated: an empty scene in which, every two
+minutes, someone makes the signal. Memory is the peak of the PSS summed over all processes.
 """
 
 import argparse
 import json
-import os
+import resource
 import subprocess
 import sys
 import tempfile
-from dataclasses import replace
+import time
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
 import av
 import numpy as np
+import psutil
 
+from sentinel.cores import usable_cores
 from sentinel.simulation.movements import signal
 from sentinel.simulation.scenes import signalling
 
 RATE = 10
 SIZE = 480, 360
 LOOP_S = 120
-WATCHED_RUN = """
-import atexit, re
-from pathlib import Path
-from runpy import run_module
 
-status = Path("/proc/self/status")
-atexit.register(lambda: print(re.search(r"VmHWM:\\s*(\\d+)", status.read_text())[1]))
-run_module("sentinel", run_name="__main__")
-"""
-"""The peak that `wait4` reports would start from this script's own."""
+
+@dataclass(frozen=True)
+class Run:
+    alerts_s: list[float]
+    wall_s: float
+    cpu_s: float
+    peak_mb: float
 
 
 def write_loop(path: Path) -> None:
@@ -52,41 +55,70 @@ def write_loop(path: Path) -> None:
         container.mux(stream.encode())
 
 
-def repeat(loop: Path, path: Path, times: int) -> None:
+def repeat(loop: Path, path: Path, minutes: int) -> None:
     with av.open(loop) as source, av.open(path, "w") as container:
-        stream = container.add_stream_from_template(source.streams.video[0])
-        for turn in range(times):
+        original = source.streams.video[0]
+        stream = container.add_stream_from_template(original)
+        for turn in range(max(round(minutes * 60 / (original.duration * original.time_base)), 1)):
             source.seek(0)
-            for packet in source.demux():
+            for packet in source.demux(original):
                 if packet.size:
-                    packet.pts = packet.dts = packet.pts + round(turn * LOOP_S / packet.time_base)
+                    packet.pts += turn * original.duration
+                    packet.dts += turn * original.duration
                     packet.stream = stream
                     container.mux(packet)
 
 
-def measure(video: Path) -> tuple[int, float]:
-    """The alerts, and the peak resident memory in MB."""
-    output = subprocess.check_output(
-        [sys.executable, "-c", WATCHED_RUN, "analyze", video, "--json"],
-        env={**os.environ, "SENTINEL_DATA": str(video.parent)},
-        cwd=video.parent,
-    )
-    *events, peak_kib = map(json.loads, output.splitlines())
-    return sum(event["type"] == "alert" for event in events), peak_kib * 1024 / 1e6
+def memory_mb(process: psutil.Process) -> float:
+    with suppress(psutil.Error):
+        family = (process, *process.children(recursive=True))
+        return sum(each.memory_full_info().pss for each in family) / 1e6
+    return 0.0
+
+
+def children_cpu_s() -> float:
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
+def measure(video: Path, jobs: int) -> Run:
+    command = [sys.executable, "-m", "sentinel", "analyze", video, "--json", "--no-record"]
+    began_s, cpu_s, peak_mb = time.monotonic(), children_cpu_s(), 0.0
+    with tempfile.TemporaryFile() as output:
+        process = subprocess.Popen([*command, f"--jobs={jobs}"], stdout=output, cwd=video.parent)
+        while process.returncode is None:
+            peak_mb = max(peak_mb, memory_mb(psutil.Process(process.pid)))
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(1)
+        if process.returncode:
+            sys.exit("The analysis failed.")
+        output.seek(0)
+        alerts_s = [event["time"] for event in map(json.loads, output) if event["type"] == "alert"]
+    return Run(sorted(alerts_s), time.monotonic() - began_s, children_cpu_s() - cpu_s, peak_mb)
+
+
+def compare(video: Path, minutes: int) -> None:
+    single = measure(video, 1)
+    for jobs, run in {1: single, usable_cores(): measure(video, usable_cores())}.items():
+        same = sum(any(abs(a - b) <= 0.5 for b in single.alerts_s) for a in run.alerts_s)
+        print(
+            f"{minutes} min, --jobs {jobs}: {run.wall_s:.1f} s, {run.cpu_s:.1f} CPU s, "
+            f"{run.peak_mb:.0f} MB, {len(run.alerts_s)} alerts, {same} within 0.5 s of one pass's",
+            flush=True,
+        )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--minutes", type=int, nargs="+", default=[2, 120])
     parser.add_argument("--suffix", default=".mp4")
+    parser.add_argument("--loop", type=Path)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        write_loop(loop := Path(folder, "loop.mp4"))
+        if not (loop := arguments.loop):
+            write_loop(loop := Path(folder, "loop.mp4"))
         for minutes in arguments.minutes:
-            signals = max(minutes * 60 // LOOP_S, 1)
-            repeat(loop, video := Path(folder, f"{minutes}{arguments.suffix}"), signals)
-            alerts, peak_mb = measure(video)
-            print(f"{minutes} min: {peak_mb:.0f} MB, {alerts} of {signals} alerts", flush=True)
+            repeat(loop, video := Path(folder, f"{minutes}{arguments.suffix}"), minutes)
+            compare(video, minutes)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from pathlib import Path
 from sentinel.errors import SentinelError
 from sentinel.video.files import VideoFile
 from sentinel.video.places import Bookmark
+from sentinel.video.stamps import JUMP_S
 
 _LEAST_APART_S = 1.0
 _MOST_BOOKMARKS = 5000
@@ -22,14 +23,16 @@ def survey(path: Path, name: str) -> Survey:
     """Bookmarks end where the timestamps do, since from there only decoding tells the time."""
     origin_s = _origin_s(path, name)
     bookmarks: list[Bookmark] = []
-    length_s = next_s = 0.0
+    length_s = next_s = unstamped_s = 0.0
     with VideoFile(path, name=name) as video:
         apart_s = max((video.duration_s or 0.0) / _MOST_BOOKMARKS, _LEAST_APART_S)
         for packet in (packet for packet in video.packets() if packet.size):
             if origin_s is None or packet.pts is None:
-                origin_s, length_s = None, length_s + video.frame_period_s
+                length_s += video.frame_period_s
+                unstamped_s += video.frame_period_s
+                origin_s = origin_s if unstamped_s < JUMP_S else None
                 continue
-            time_s = float(packet.pts * packet.time_base) - origin_s
+            time_s, unstamped_s = float(packet.pts * packet.time_base) - origin_s, 0.0
             length_s = max(length_s, time_s + video.frame_period_s)
             if isinstance(packet.opaque, Bookmark) and time_s > next_s:
                 bookmarks.append(replace(packet.opaque, time_s=time_s))

@@ -11,6 +11,8 @@ from typing import Self
 from sentinel.config.site import Config
 from sentinel.errors import SentinelError
 from sentinel.events import Event
+from sentinel.inference.checkpoint import has_extra
+from sentinel.inference.devices import has_nvidia_gpu, is_cuda
 from sentinel.store.footage.notes import Ended, Method, Note
 from sentinel.store.footage.unfinished import Unfinished
 from sentinel.workers.footage.crew import Crew
@@ -25,6 +27,8 @@ from sentinel.workers.footage.stitcher import Stitcher
 
 _WORTH_A_PROCESS_S = 30.0
 """With less footage than this each, processes would spend much of their time starting."""
+_MOST_ON_A_GPU = 4
+"""Each process would have a CUDA context of its own, which takes gigabytes."""
 
 
 class Batch:
@@ -87,7 +91,8 @@ class Batch:
             footage_s += sum(piece.length_s for piece in plan.pieces)
             needed = min(self._cores, pieces, int(footage_s / _WORTH_A_PROCESS_S))
         self._plans = itertools.chain(ahead, self._plans)
-        return needed
+        is_too_many = needed > _MOST_ON_A_GPU and _may_use_cuda(self._config.recognition.device)
+        return _MOST_ON_A_GPU if is_too_many else needed
 
     def _start(self) -> Work:
         self.method = prepare(self._config)
@@ -125,6 +130,10 @@ class Batch:
             yield from stitcher.finish(lambda _: cause)
         else:
             yield from stitcher.finish(changed)
+
+
+def _may_use_cuda(device: str) -> bool:
+    return is_cuda(device) or (device == "auto" and has_extra() and has_nvidia_gpu())
 
 
 def _crashed(reel: Reel) -> str:

@@ -30,7 +30,7 @@ def alerts_in(out):
 def assert_all_found(command):
     assert command.process.wait(900) == 0
     alerts = alerts_in(command.out)
-    assert [a["time"] - 2.5 for a in alerts] == pytest.approx(SIGNALS_AT_S, abs=1)
+    assert [a["time"] - 5 for a in alerts] == pytest.approx(SIGNALS_AT_S, abs=1)
     assert len({alert["track"] for alert in alerts}) == 3
 
 

@@ -57,8 +57,12 @@ class Archive:
         recording = self.recordings.remove(recording_id)
         self.uploads.discard(recording.id)
         self._stretches.discard(recording.id)
-        discard_unfinished(self._folder, recording.id)
+        self.discard_work(recording.id)
         return recording
+
+    def discard_work(self, recording_id: str) -> None:
+        """What a job that did not finish kept, to go on from."""
+        discard_unfinished(self._folder, recording_id)
 
     def video_of(self, recording: Recording) -> Path:
         if recording.path is None:

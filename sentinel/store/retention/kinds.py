@@ -153,6 +153,7 @@ def _recordings(settings: Retention, footage: Archive) -> Kind:
     def tidy(ids: Sequence[str]) -> None:
         for recording_id in ids:
             set_aside(recording_id).unlink(missing_ok=True)
+            footage.discard_work(recording_id)
 
     return Kind(
         "recordings",

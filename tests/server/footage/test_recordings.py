@@ -7,14 +7,16 @@ from datetime import datetime
 from urllib.parse import urlsplit
 
 import httpx
+import psutil
 import pytest
 
 from sentinel.geometry import Box
 from sentinel.inference.models import find_model
 from sentinel.video.files import VideoFile
 from tests.support.api import audited, csrf_token, entry_link, signed_in_client
+from tests.support.batches import RATE, signalling_images, write_images
 from tests.support.clips import write_clip
-from tests.support.command import sentinel
+from tests.support.command import is_running, sentinel
 from tests.support.recordings import ended, footage_server, punch_hole, upload, write_counter
 from tests.support.waiting import until
 from tests.support.web_server import web_server
@@ -116,6 +118,22 @@ def test_a_job_whose_process_dies_fails_and_the_queue_goes_on(tmp_path):
         until(multiprocessing.active_children)[0].kill()
         assert "ended unexpectedly" in ended(client, first)["problem"]
         assert "is not a video" in ended(client, second)["problem"]
+
+
+def test_a_long_job_uses_several_processes_which_end_when_it_is_cancelled(tmp_path):
+    empty, _ = signalling_images()
+    clip = write_images(tmp_path / "long.mp4", [empty] * 100 * RATE).read_bytes()
+    with footage_server(tmp_path / "data", jobs=2) as service:
+        client = signed_in_client(service.site, "operator")
+        recording = upload(client, clip).json
+        path = f"/api/v1/recordings/{recording['id']}"
+        job = psutil.Process(until(multiprocessing.active_children)[0].pid)
+        crew = until(lambda: len(job.children()) == 2 and job.children(), 180)
+        client.post(f"{path}/cancel")
+        until(lambda: not any(is_running(each.pid) for each in crew), 180)
+        client.post(f"{path}/retry")
+        done = ended(client, recording)
+    assert (done["state"], done["coverage"]["analysed_s"]) == ("done", 100)
 
 
 def test_recordings_that_wait_are_analysed_side_by_side(tmp_path):

@@ -62,7 +62,7 @@ def repeat(path):
         ("clip.mp4", "libx264", punch_hole),
         ("clip.mkv", "libx264", cut_short),
         ("clip.mkv", "libx265", punch_hole),
-        ("clip.ts", "libx264", punch_hole),
+        ("clip.ts", "libx264", lambda path: punch_hole(path, 0.35, 0.45)),
         ("clip.ts", "libx264", repeat),
         ("clip.ts", "libx264", cut_short),
         ("clip.flv", "libx264", punch_hole),
@@ -81,7 +81,7 @@ def test_a_spoilt_file_has_the_same_gaps_coverage_and_error_in_pieces(tmp_path, 
 
 
 def test_a_file_without_timestamps_is_not_cut(tmp_path):
-    (plan,) = plan_each(videos(write_counter(tmp_path / "clip.h264", 14)), 4, lead_in_s=0.01)
+    (plan,) = plan_each(videos(write_counter(tmp_path / "clip.h264", 14)), 4, lead_in_s=1)
     assert len(plan.pieces) == 1
 
 
