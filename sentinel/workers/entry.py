@@ -8,6 +8,7 @@ from multiprocessing.connection import Connection
 
 from sentinel.config.site import Config
 from sentinel.errors import SentinelError
+from sentinel.workers.heap import keep_trimming
 from sentinel.workers.messages import Failure
 from sentinel.workers.pressure import Pressure
 from sentinel.workers.uplink import Uplink
@@ -21,6 +22,7 @@ def run_worker(connection: Connection, config: Config, pressure: Pressure) -> No
     uplink, stopping = Uplink(connection), threading.Event()
     uplink.forward_logs()
     threading.Thread(target=_obey, args=(uplink, stopping), name="orders", daemon=True).start()
+    threading.Thread(target=keep_trimming, name="heap", daemon=True).start()
     try:
         # Imported here so that the server's own process never loads the vision libraries.
         from sentinel.workers.group import watch_group

@@ -3,7 +3,9 @@ from dataclasses import replace
 from sentinel.cli.checkup.capacity import HEIGHT, WIDTH, Costs, Machine, judge
 
 FULL_HD = WIDTH * HEIGHT
-SMALL = Machine(2, 8e9, Costs(0.0045, 0.02, 0.009, 0.004, 300_000_000), cameras_per_process=8)
+SMALL = Machine(
+    2, 8e9, Costs(0.0045, 0.02, 0.004, 0.009, 0.004, 300_000_000), cameras_per_process=8
+)
 
 
 def estimate(machine):

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from sentinel.config.camera import Camera
-from sentinel.store.records import CameraStatus, DetectorStatus
+from sentinel.store.records import CameraLoad, CameraStatus, Counts, DetectorStatus
 from tests.support.browser import PHONE, assert_accessible, chromium, signed_in_page
 from tests.support.control_room import filming
 from tests.support.sightings import sighting
@@ -74,6 +74,19 @@ def test_a_tile_shows_the_count_and_is_covered_when_pictures_stop(page, site):
     expect(tile.locator(".cover")).to_contain_text("No picture")
     expect(tile.get_by_text("Last picture at")).to_be_visible()
     expect(tile.get_by_text("2 of 3")).to_be_hidden()
+
+
+def test_a_lagging_tile_tells_what_it_goes_without(page, site):
+    tile = page.locator(".tile[data-camera=yard]")
+    with filming(site.board, "yard"):
+        expect(tile.locator(".state")).to_have_text("Live")
+        site.board.set_loads({"yard": CameraLoad(Counts(), Counts(75, 75, 3, 1), delay_s=1.2)})
+        site.board.set_status("yard", CameraStatus("behind", "It is skipping frames.", "slow"))
+        expect(tile.locator(".state")).to_have_text("Lagging")
+        expect(tile.get_by_text("50% of frames skipped")).to_be_visible()
+        assert "4 looks put off, and pictures up to 1.2 s" in tile.locator(".state").get_attribute(
+            "title"
+        )
 
 
 def test_a_camera_that_repeats_one_picture_is_covered(page, site):

@@ -31,6 +31,7 @@ class Costs:
 
     picture_s: float
     search_s: float
+    zoom_s: float
     palm_s: float
     hand_s: float
     worker_bytes: int
@@ -41,11 +42,12 @@ class _Rates:
     """How often a second the pipeline runs each model on a kind of scene."""
 
     searches: float
+    zooms: float
     palms: float
     hands: float
 
 
-_QUIET, _BUSY = _Rates(0.2, 0.0, 0.0), _Rates(1.6, 4.0, 10.0)
+_QUIET, _BUSY = _Rates(0.2, 0.0, 0.0, 0.0), _Rates(1.5, 1.5, 3.5, 8.5)
 _BUSY_SHARE = 1 / 3
 _OVERHEAD = 1.3
 """For the network, motion, tracking and gestures, and for sharing the processor's caches."""
@@ -77,7 +79,7 @@ class Machine:
 
     def _models(self, rates: _Rates) -> float:
         costs = self.costs
-        searching = rates.searches * costs.search_s
+        searching = rates.searches * costs.search_s + rates.zooms * costs.zoom_s
         return searching + rates.palms * costs.palm_s + rates.hands * costs.hand_s
 
 

@@ -13,7 +13,7 @@ import psutil
 
 from sentinel.cli.checkup.capacity import FPS, HEIGHT, WIDTH, Costs
 from sentinel.config.recognition import Recognition
-from sentinel.geometry import Region
+from sentinel.geometry import Box, Region
 from sentinel.inference.runtime import expect_callers
 from sentinel.perception import Perception
 from sentinel.video.decoding import to_frame, video_stream
@@ -21,7 +21,7 @@ from sentinel.video.frame import Frame
 from sentinel.video.hardware import accelerator
 
 _BITS_PER_S = 2_500_000
-_SEARCH_PX = 512
+_SEARCH_PX, _ZOOM_PX = 512, 160
 _REPEATS = 5
 
 
@@ -33,10 +33,12 @@ def run(recognition: Recognition) -> Iterator[Costs]:
     centre = np.array(frame.box.centre)
     before_bytes = psutil.Process().memory_info().rss
     search_s = _time(partial(perception.detector.detect, frame, frame.box, _SEARCH_PX))
-    palm_s = _time(partial(perception.palms.find, frame, Region(WIDTH / 2, HEIGHT / 2, 300, 300)))
+    distant = Box.centred(*frame.box.centre, 300, 300)
+    zoom_s = _time(partial(perception.detector.detect, frame, distant, _ZOOM_PX))
+    palm_s = _time(partial(perception.palms.find, frame, Region.of(distant)))
     hand_s = _time(partial(perception.landmarks.read, frame, centre, 64, 0))
     working_bytes = max(psutil.Process().memory_info().rss - before_bytes, 0)
-    yield Costs(picture_s, search_s, palm_s, hand_s, models_bytes + 2 * working_bytes)
+    yield Costs(picture_s, search_s, zoom_s, palm_s, hand_s, models_bytes + 2 * working_bytes)
 
 
 def _time(call: Callable[[], object]) -> float:

@@ -15,8 +15,10 @@ const PICTURE_FAULTS = { black: "Black", covered: "Covered", frozen: "Not changi
 
 const hasPicture = (state) => ["live", "behind", "disarmed"].includes(state);
 
-const shortfallText = ({ skipped_share, delay_s, declined }) =>
-  ` In the last 10 s: ${Math.round(100 * skipped_share)}% of frames skipped, ${declined} looks put off, up to ${delay_s.toFixed(1)} s late.`;
+const skippedText = (shortfall) => (shortfall?.skipped_share ? `${Math.ceil(100 * shortfall.skipped_share)}% of frames skipped` : "");
+
+const shortfallText = ({ delay_s, declined }) =>
+  ` In the last 10 s: ${declined} looks put off, and pictures up to ${delay_s.toFixed(1)} s late.`;
 
 export const isWatched = (camera) => camera.state === "live" || camera.state === "behind";
 
@@ -42,7 +44,7 @@ export class Tile {
     showText(this.#part(".badge"), camera.trial ? "Trial" : camera.test ? "Test" : "");
     showText(this.#part(".alarm"), alert ? flagText(alert) : "");
     Object.assign(this.#part(".enlarge"), { ariaLabel: `Enlarge ${camera.name}`, ariaPressed: String(enlarged) });
-    showText(this.#part(".resting"), camera.state === "disarmed" ? `Disarmed${until(camera)}` : "");
+    showText(this.#part(".resting"), camera.state === "disarmed" ? `Disarmed${until(camera)}` : skippedText(camera.shortfall));
     this.#part(".state").title = camera.detail + (camera.shortfall ? shortfallText(camera.shortfall) : "");
     this.showState();
   }
@@ -75,8 +77,7 @@ export class Tile {
     const fault = showing && PICTURE_FAULTS[this.#camera.fault];
     const [mark, marked] = [this.#part(".state"), fault ? "faulty" : state];
     if (mark.dataset.state !== marked) mark.dataset.state = marked;
-    const skipped = state === "behind" && Math.round(100 * (this.#camera.shortfall?.skipped_share ?? 0));
-    setText(mark, fault || (skipped ? `${label}, ${skipped}% skipped` : label));
+    setText(mark, fault || label);
     if (!showing) setText(this.#part(".cover .detail"), this.#explanation(state));
   }
 
