@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 
 import pytest
@@ -68,7 +69,8 @@ def test_an_interrupted_run_leaves_no_process_and_is_resumed(long_file, tmp_path
 def test_a_child_that_dies_fails_one_file_and_the_rest_go_on(long_file, tmp_path):
     empty, _ = signalling_images()
     others = [write_images(tmp_path / f"{n}.mp4", [empty] * 20 * RATE) for n in range(2)]
-    with sentinel("analyze", *others, long_file, long_file, "--jobs", 2) as command:
+    copy = shutil.copy(long_file, tmp_path)
+    with sentinel("analyze", *others, long_file, copy, "--jobs", 2) as command:
         # By now each child has one of the long files.
         until(lambda: sum('"Gesture"' in log.read_text() for log in logs(tmp_path)) >= 2, 180)
         os.kill(command.children()[0], signal.SIGKILL)
