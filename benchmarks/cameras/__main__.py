@@ -4,6 +4,7 @@
 
 Every third camera shows the busy street and the rest the empty one, each from a different point.
 The cameras take turns to cut to a composed signal: the busy ones to the one in a crowd.
+The empty street repeats exactly every 17.5 s, so Sentinel also reports those cameras as frozen.
 """
 
 import argparse

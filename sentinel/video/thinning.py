@@ -18,6 +18,8 @@ LONGEST_REST_S = 2.5
 """Where key frames are further apart than this, what is held is decoded after all."""
 KEY_STEP_S = 0.9
 """Where they are closer than this, as in Motion JPEG, some of them are left out too."""
+GLIMPSE_S = 0.1
+"""Decoded after a key frame, since a hand that is found in one picture is ranked in the next."""
 
 
 class Pace:
@@ -62,7 +64,7 @@ class Thinner:
             return []
         due, self._held, self._is_overrun = self._held, [], False
         if due[0].is_key:
-            self._key_at_s, self._awaits_key_picture = due[0].at_s, True
+            self._awaits_key_picture = True
         return due
 
     def note_pictures(self, pictures: Iterable[av.VideoFrame]) -> None:
@@ -75,12 +77,13 @@ class Thinner:
 
     def _holds(self, arrived: Arrived, now_s: float) -> bool:
         if arrived.is_key and arrived.at_s - self._key_at_s >= KEY_STEP_S:
+            self._key_at_s = arrived.at_s
             return False
         if now_s - self._held_since_s > LONGEST_REST_S:
             return False
         if self._is_overrun:
             return True
-        if self._awaits_key_picture:
+        if self._awaits_key_picture or arrived.at_s - self._key_at_s < GLIMPSE_S:
             return False
         # When the pressure ends, each camera goes on from its own next key frame. If all caught
         # up at once, it would begin again.

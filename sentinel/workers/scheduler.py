@@ -41,6 +41,8 @@ _RATIONS = {Work.PEOPLE: _Ration(Cut.SEARCHES, 1.5), Work.GLANCE: _Ration(Cut.GL
 
 _URGENT_FOR_S = 3.0
 """After a camera last asked for such work. It outlasts the gap between a resting one's pictures."""
+_TURN_S, _BETWEEN_TURNS_S = 4.0, 30.0
+"""However deep the cuts, a raised hand gets a turn at full rate, in which to begin a gesture."""
 _CONTENDED_STRETCH = 1.3
 """Decoding takes this many times its CPU time only while threads wait for cores."""
 _STRETCH_DECAY = 0.9
@@ -57,6 +59,7 @@ class Scheduler(Pace):
         self._own_cuts: list[Cut] = []
         self._asked_at_s = dict.fromkeys(Work, -math.inf)
         self._admitted_s = dict.fromkeys(_RATIONS, -math.inf)
+        self._turn_ends_s = -math.inf
         self._decoding_wall_s = self._decoding_cpu_s = 0.0
 
     def begin_frame(self, time_s: float, arrived_s: float) -> None:
@@ -71,11 +74,14 @@ class Scheduler(Pace):
         # A camera that is too much for its one thread gains nothing from others' idle cores.
         if self._decoding_wall_s > _CONTENDED_STRETCH * self._decoding_cpu_s:
             for cut in self._own_cuts:
-                self._pressure.impose(cut, now_s + _TRIGGERS[cut].lasts_s)
+                if cut is not Cut.RAISED_FRAMES or self._shows_a_hand():
+                    self._pressure.impose(cut, now_s + _TRIGGERS[cut].lasts_s)
         self.meter.note_frame(now_s, late_s, is_rationed=self._is_cut(Cut.SEARCHES))
 
     def admits(self, work: Work) -> bool:
-        self._asked_at_s[work] = self._clock()
+        self._asked_at_s[work] = now_s = self._clock()
+        if work is Work.RAISED and now_s - self._turn_ends_s > _BETWEEN_TURNS_S:
+            self._turn_ends_s = now_s + _TURN_S
         ration = _RATIONS.get(work)
         if ration is None:
             return True
@@ -93,11 +99,14 @@ class Scheduler(Pace):
         return any(map(self._is_cut, Cut))
 
     def may_rest(self) -> bool:
+        now_s = self._clock()
+        if self._shows(Work.GESTURE) or now_s < self._turn_ends_s:
+            return False
         cut = Cut.RAISED_FRAMES if self._shows(Work.RAISED) else Cut.QUIET_FRAMES
-        return not self._shows(Work.GESTURE) and self._pressure.is_in_force(cut, self._clock())
+        return self._pressure.is_in_force(cut, now_s)
 
     def must_wake(self) -> bool:
-        return (self._shows(Work.GESTURE) or self._shows(Work.RAISED)) and not self.may_rest()
+        return self._shows_a_hand() and not self.may_rest()
 
     def note_decoding(self, wall_s: float, cpu_s: float) -> None:
         self._decoding_wall_s = _STRETCH_DECAY * self._decoding_wall_s + wall_s
@@ -108,6 +117,9 @@ class Scheduler(Pace):
 
     def _shows(self, work: Work) -> bool:
         return self._clock() - self._asked_at_s[work] < _URGENT_FOR_S
+
+    def _shows_a_hand(self) -> bool:
+        return self._shows(Work.GESTURE) or self._shows(Work.RAISED)
 
     def _is_cut(self, cut: Cut) -> bool:
         return cut in self._own_cuts or self._pressure.is_in_force(cut, self._clock())

@@ -58,7 +58,8 @@ def play(tmp_path, monkeypatch):
     def play(script, **settings):
         """The numbers of the frames that came out, and a ring of the packets."""
         clock = SimpleNamespace(
-            monotonic=lambda: script.number / FPS + script.late_s(script.number), thread_time=float
+            monotonic=lambda: 1.001 * script.number / FPS + script.late_s(script.number),
+            thread_time=float,
         )
         monkeypatch.setattr(live_decoder, "time", clock)
         images = [picture(number) for number in range(FRAMES)]
@@ -68,7 +69,7 @@ def play(tmp_path, monkeypatch):
             stream = video_stream(container)
             decoder = live_decoder.LiveDecoder(stream, script, is_stamped=True)
             for script.number, packet in enumerate(each for each in container.demux() if each.size):
-                for frame in decoder.feed(Arrived(packet, script.number / FPS)):
+                for frame in decoder.feed(Arrived(packet, 1.001 * script.number / FPS)):
                     numbers.append(round(frame.time_s * FPS))
                     assert number_of(frame) == pytest.approx(numbers[-1], abs=2)
                     ring.add(frame.packets, frame.time_s)
@@ -83,10 +84,10 @@ def test_with_no_pressure_every_picture_is_decoded(play):
     assert script.skipped == 0
 
 
-def test_a_resting_camera_gives_only_its_key_frames(play):
+def test_a_resting_camera_gives_only_a_glimpse_at_each_key_frame(play):
     numbers, _ = play(script := Script())
-    assert numbers == [0, 40, 80, 120, 160]
-    assert script.skipped == FRAMES - 5
+    assert numbers == [0, 1, 40, 41, 80, 81, 120, 121, 160]
+    assert script.skipped == FRAMES - len(numbers)
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -101,12 +102,12 @@ def test_a_resting_camera_is_still_seen_and_its_evidence_is_whole(play, kind):
 
 def test_a_camera_that_wakes_catches_up_from_its_last_key_frame(play):
     numbers, _ = play(Script(wakes=lambda number: number >= 60))
-    assert numbers == [0, *range(40, FRAMES)]
+    assert numbers == [0, 1, *range(40, FRAMES)]
 
 
 def test_when_the_pressure_ends_a_quiet_camera_goes_on_from_its_next_key_frame(play):
     numbers, _ = play(Script(rests=lambda number: number < 60))
-    assert numbers == [0, 40, *range(80, FRAMES)]
+    assert numbers == [0, 1, 40, 41, *range(80, FRAMES)]
 
 
 def test_a_camera_with_rare_key_frames_does_not_rest_for_long(play):

@@ -1,5 +1,6 @@
 """Cameras that share one record of pressure, on a clock that the test moves."""
 
+import math
 import multiprocessing
 
 import pytest
@@ -60,11 +61,30 @@ def test_others_make_way_sooner_for_a_hand_in_mid_gesture(machine):
 
 def test_quiet_cameras_lose_frames_first_and_signalling_ones_never(machine):
     cameras = [machine.camera(showing) for showing in (None, Work.RAISED, Work.GESTURE)]
-    late, resting = machine.camera(), []
+    machine.now_s += 5
+    for camera, showing in zip(cameras[1:], (Work.RAISED, Work.GESTURE), strict=True):
+        camera.admits(showing)
+    late, resting = machine.camera(Work.RAISED), []
     for late_s in (0.8, 1.2, 5.0):
         machine.falls_behind(late, late_s)
         resting.append([camera.may_rest() for camera in cameras])
     assert resting == [[False, False, False], [True, False, False], [True, True, False]]
+
+
+def test_a_late_camera_with_no_raised_hand_takes_no_frames_from_one_with(machine):
+    machine.falls_behind(machine.camera(), 5)
+    assert not machine.pressure.is_in_force(Cut.RAISED_FRAMES, machine.now_s)
+
+
+def test_under_the_deepest_cut_raised_hands_still_get_turns(machine):
+    machine.pressure.impose(Cut.RAISED_FRAMES, math.inf)
+    camera, awake = machine.camera(), []
+    for second in range(60):
+        camera.admits(Work.RAISED)
+        if camera.must_wake():
+            awake.append(second)
+        machine.now_s += 1.01
+    assert awake == [0, 1, 2, 3, 34, 35, 36, 37]
 
 
 def test_a_raised_hand_wakes_a_resting_camera_until_it_is_gone(machine):
@@ -73,7 +93,7 @@ def test_a_raised_hand_wakes_a_resting_camera_until_it_is_gone(machine):
     assert not camera.must_wake()
     camera.admits(Work.RAISED)
     assert camera.must_wake()
-    machine.now_s += 4
+    machine.now_s += 4.5
     assert camera.may_rest()
 
 
