@@ -37,7 +37,8 @@ class Box(NamedTuple):
 
     @property
     def area(self) -> float:
-        return max(self.width, 0.0) * max(self.height, 0.0)
+        x1, y1, x2, y2 = self
+        return (x2 - x1) * (y2 - y1) if x1 < x2 and y1 < y2 else 0.0
 
     @property
     def centre(self) -> tuple[float, float]:
@@ -58,8 +59,18 @@ class Box(NamedTuple):
             min(self.y2, other.y2),
         )
 
+    def overlaps(self, other: "Box") -> bool:
+        return (
+            self.x1 < other.x2 and other.x1 < self.x2 and self.y1 < other.y2 and other.y1 < self.y2
+        )
+
+    def share_with(self, other: "Box") -> float:
+        """The part of the smaller box that lies in the other."""
+        shared = self.intersection(other).area if self.overlaps(other) else 0.0
+        return shared / min(self.area, other.area) if shared else 0.0
+
     def iou(self, other: "Box") -> float:
-        shared = self.intersection(other).area
+        shared = self.intersection(other).area if self.overlaps(other) else 0.0
         return shared / (self.area + other.area - shared) if shared else 0.0
 
 
@@ -79,7 +90,9 @@ class Region:
 
     @property
     def bounds(self) -> Box:
-        return Box.around(self.to_picture(np.array([[0, 0], [1, 0], [0, 1], [1, 1]], float)))
+        cos, sin = abs(math.cos(self.angle)), abs(math.sin(self.angle))
+        width, height = self.width * cos + self.height * sin, self.width * sin + self.height * cos
+        return Box.centred(self.x, self.y, width, height)
 
     @property
     def matrix(self) -> Floats:

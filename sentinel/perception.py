@@ -41,8 +41,12 @@ class Perception:
         files = (*detector.files, palm_file, hand_file, *gesture_files)
         return cls(settings, detector, palms, landmarks, recognisers, notice, files)
 
+    @property
+    def gestures(self) -> set[str]:
+        return {name for each in self.recognisers for name in each.classes[1:]}
+
     def check_rules(self, rules: Iterable[Rule]) -> None:
-        known = sorted({name for each in self.recognisers for name in each.classes[1:]})
+        known = sorted(self.gestures)
         for rule in rules:
             if rule.gesture not in known:
                 raise SentinelError(

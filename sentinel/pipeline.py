@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from sentinel.config.recognition import Rule
 from sentinel.detection.motion import MotionDetector
 from sentinel.detection.search import PeopleSearch
-from sentinel.events import Event, Gesture, TrackId, TrackView
+from sentinel.events import SIGNAL_FOR_HELP, Event, Gesture, TrackId, TrackView
 from sentinel.gestures.reader import GestureReader
 from sentinel.hands.body import measure
 from sentinel.hands.credit import Credit
@@ -21,7 +21,7 @@ from sentinel.video.frame import Frame
 
 MIN_STEP_S = 0.045
 """Frames closer than this add cost and nothing else: 25 and 30 fps are halved, 20 fps is not."""
-SEARCH_EVERY_S = 0.62
+SEARCH_EVERY_S = 0.67
 
 Covers = Callable[[float, float], bool]
 """Whether gestures count at a point, given as fractions of the picture's width and height."""
@@ -45,11 +45,16 @@ class Pipeline:
         self._motion = MotionDetector()
         self._people = PeopleSearch(perception.detector, admits)
         self._tracker = Tracker(ids)
-        self._hands = HandFollower(perception.palms, perception.landmarks, admits)
+        self._hands = HandFollower(
+            perception.palms,
+            perception.landmarks,
+            admits,
+            folds_only=perception.gestures == {SIGNAL_FOR_HELP},
+        )
         self._credit = Credit(ids)
         self._gestures = GestureReader(perception.recognisers, perception.settings, self._credit)
         self._rules = [CounterGesture(rule) for rule in rules]
-        self._stepped_s = self._searched_s = -math.inf
+        self._stepped_s = self._round = -math.inf
 
     def step(self, frame: Frame) -> list[Event]:
         if frame.time_s - self._stepped_s < MIN_STEP_S:
@@ -58,8 +63,9 @@ class Pipeline:
         self._motion.watch(frame)
         enhanced = EnhancedFrame(frame)
         self._hands.follow(enhanced)
-        if frame.time_s - self._searched_s >= SEARCH_EVERY_S and self._admits(Work.PEOPLE):
-            self._searched_s = frame.time_s
+        # Rounds keep to a grid, so that a pass that starts midway falls into step with a whole one.
+        if (round_ := frame.time_s // SEARCH_EVERY_S) != self._round and self._admits(Work.PEOPLE):
+            self._round = round_
             self._search(frame, enhanced)
         return self._decide(frame.time_s)
 

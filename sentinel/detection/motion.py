@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from sentinel.geometry import Box, Image
-from sentinel.video.frame import Frame
+from sentinel.video.frame import Frame, shrink
 
 _THUMBNAIL_PX = 320
 _EVERY_S = 0.16
@@ -31,9 +31,7 @@ class MotionDetector:
         self._seen_s = frame.time_s
         self._cell_px = max(frame.width, frame.height) / _THUMBNAIL_PX
         size = math.ceil(frame.width / self._cell_px), math.ceil(frame.height / self._cell_px)
-        # Sampling to twice the size and averaging from there reads a fraction of the pixels.
-        sampled = cv2.resize(frame.planes.y, (2 * size[0], 2 * size[1]))
-        thumbnail = np.asarray(cv2.resize(sampled, size, interpolation=cv2.INTER_AREA), np.uint8)
+        thumbnail = shrink(frame.planes.y, *size)
         if thumbnail.shape == self._previous.shape:
             difference = cv2.absdiff(thumbnail, self._previous)
             # Sensor noise raises the whole picture's difference a little. Lights raise it a lot.

@@ -33,5 +33,5 @@ def is_third_hand(hand: Hand, body: Body, frame: Frame, palms: PalmDetector) -> 
     return any(
         math.dist(palm.centre, arm.hanging) < 1.2 * body.hand_px
         and all(math.dist(palm.centre, place) > body.hand_px for place in taken)
-        for palm in palms.find(frame, Region(x, y, side, side))
+        for palm in palms.find(frame, Region(x, y, side, side), body.hand_px)
     )

@@ -4,6 +4,7 @@ import itertools
 import math
 from collections import deque
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from sentinel.hands.hand import Hand
 from sentinel.hands.landmarks import LandmarkReader
 from sentinel.hands.palms import Palm, PalmDetector
 from sentinel.hands.pose import HandPose
-from sentinel.hands.search import MIN_HAND_PX, HandSearch
+from sentinel.hands.search import MIN_HAND_PX, HandSearch, Look
 from sentinel.hands.trail import SURE_PRESENCE, Trail
 from sentinel.inference.work import Admits, Work
 from sentinel.tracking.track import Track
@@ -25,6 +26,7 @@ LOOK_BACK_S = 1.6
 """A new hand is followed back this far, so that a fold made before it was found still counts."""
 
 _HANGING = math.radians(125)
+_CERTAIN_PRESENCE = 0.9
 _SEEK_EVERY_S = 0.25
 _SEEK_FOR_S = 1.2
 _SAME_FOR_S = 1.0
@@ -33,7 +35,10 @@ _REMEMBER_SIGNALLER_S = 6.0
 
 
 class HandFollower:
-    def __init__(self, palms: PalmDetector, landmarks: LandmarkReader, admits: Admits) -> None:
+    def __init__(
+        self, palms: PalmDetector, landmarks: LandmarkReader, admits: Admits, *, folds_only: bool
+    ) -> None:
+        self._folds_only = folds_only
         self._palms = palms
         self._landmarks = landmarks
         self._admits = admits
@@ -50,14 +55,16 @@ class HandFollower:
             self._recent.popleft()
         self.hands = [hand for hand in self.hands if _is_remembered(hand, frame.time_s)]
         for hand in self.hands:
-            if self._admits(hand.work):
+            hand.trail.folds_only = self._spares(hand)
+            if not hand.trail.has_ended and self._admits(hand.work):
                 hand.extend(hand.trail.follow(self._between(hand.trail.tried_s, math.inf)))
         self._drop_doubles()
         for hand in list(self.hands):
             if _is_worth_seeking(hand, frame.time_s) and self._admits(hand.work):
                 hand.sought_s, side = frame.time_s, 4 * hand.trail.length_px
                 x, y = hand.trail.expected_at(frame.time_s)
-                self._look(frame, Region(x, y, side, side), [])
+                square = Region(x, y, side, side)
+                self._look(frame, Look(hand, square, hand.work, hand_px=hand.trail.length_px), [])
 
     def search(self, frame: Frame, tracks: Sequence[Track], motion: Sequence[Box]) -> None:
         """Looks for new hands on the tracks just detected and wherever something moved."""
@@ -65,7 +72,7 @@ class HandFollower:
         followed = [hand.last for hand in self._in_sight()]
         for look in self._search.plan(frame.time_s, frame.box, bodies, motion, followed):
             if self._admits(look.work):
-                self._look(frame, look.square, tracks, look.guesses)
+                self._look(frame, look, tracks)
         ownership.assign(self._in_sight(), bodies)
         for hand in self._in_sight():
             hand.is_disputed = hand.is_disputed or self._is_doubtful(hand, frame, bodies)
@@ -80,18 +87,20 @@ class HandFollower:
             return False
         return doubt.is_third_hand(hand, body, frame, self._palms)
 
+    def _spares(self, hand: Hand | None) -> bool:
+        """No reading is spared on a hand that has gestured."""
+        return self._folds_only and (hand is None or hand.track is None)
+
     def _in_sight(self) -> list[Hand]:
         return [hand for hand in self.hands if hand.in_sight]
 
     def _between(self, start_s: float, end_s: float) -> list[Frame]:
         return [frame for frame in self._recent if start_s < frame.time_s < end_s]
 
-    def _look(
-        self, frame: Frame, square: Region, tracks: Sequence[Track], guesses: Sequence[Palm] = ()
-    ) -> None:
-        for palm in (*self._palms.find(frame, square)[:3], *guesses):
+    def _look(self, frame: Frame, look: Look, tracks: Sequence[Track]) -> None:
+        for palm in (*self._palms.find(frame, look.square, look.hand_px)[:3], *look.guesses):
             if self._is_new(frame, palm.centre) and (pose := self._confirm(frame, palm)):
-                self._start(pose, _velocity_at(pose.centre, tracks))
+                self._start(frame, pose, _velocity_at(pose.centre, tracks))
 
     def _is_new(self, frame: Frame, centre: Floats) -> bool:
         return all(
@@ -102,20 +111,25 @@ class HandFollower:
     def _confirm(self, frame: Frame, palm: Palm) -> HandPose | None:
         if palm.length_px < MIN_HAND_PX or abs(palm.angle) > _HANGING:
             return None
-        pose = self._landmarks.read(frame, palm.centre, palm.length_px, palm.angle)
+        read = partial(self._landmarks.read, frame)
+        pose = read(palm.centre, palm.length_px, palm.angle)
         if pose.presence < (0.02 if pose.is_closed else 0.1) or abs(pose.angle) > _HANGING:
             return None
-        closed = pose.is_closed
-        pose = self._landmarks.read(frame, pose.centre, pose.length_px, pose.angle, closed=closed)
+        if (
+            pose.presence < _CERTAIN_PRESENCE
+            or math.dist(pose.centre, palm.centre) > pose.length_px / 4
+        ):
+            pose = read(pose.centre, pose.length_px, pose.angle, closed=pose.is_closed)
         is_hand = pose.presence >= SURE_PRESENCE and pose.length_px >= MIN_HAND_PX
         return pose if is_hand and self._is_new(frame, pose.centre) else None
 
-    def _start(self, pose: HandPose, velocity: Floats) -> None:
+    def _start(self, frame: Frame, pose: HandPose, velocity: Floats) -> None:
         hand = self._returned(pose)
         since_s = hand.last.time_s if hand else -math.inf
-        backwards = Trail(self._landmarks, pose, hand.trail.velocity if hand else velocity)
+        start_trail = partial(Trail, self._landmarks, frame, pose, folds_only=self._spares(hand))
+        backwards = start_trail(hand.trail.velocity if hand else velocity)
         earlier = backwards.follow(self._between(since_s, pose.time_s)[::-1])
-        trail = Trail(self._landmarks, pose, _velocity_between(pose, earlier, velocity))
+        trail = start_trail(_velocity_between(pose, earlier, velocity))
         trail.inherit(backwards)
         if hand is None:
             self.hands.append(hand := Hand(next(self._numbers), trail))

@@ -42,7 +42,7 @@ class Hand:
 
     @property
     def last(self) -> HandPose:
-        return self.trail.last
+        return self.trail.latest
 
     @property
     def in_sight(self) -> bool:

@@ -69,16 +69,16 @@ class HandPose:
     def angle(self) -> float:
         return float(tilt(self.points))
 
-    @property
+    @cached_property
     def box(self) -> Box:
         return Box.around(self.points).padded(0.1 * self.length_px)
 
-    @property
+    @cached_property
     def is_closed(self) -> bool:
         """No finger but the thumb reaches far past the knuckles."""
         return bool(self._reaches.max() < 0.4)
 
-    @property
+    @cached_property
     def is_shown(self) -> bool:
         """Its fingers are stretched out, and it is neither edge-on nor hanging."""
         breadth = abs(self._upright[KNUCKLES[-1], 0] - self._upright[KNUCKLES[0], 0])
@@ -88,17 +88,21 @@ class HandPose:
     def _upright(self) -> Floats:
         return upright(self.points, self.length_px)
 
-    @property
+    @cached_property
     def _fingertips(self) -> Floats:
         return self._upright[FINGERTIPS]
 
-    @property
+    @cached_property
     def _reaches(self) -> Floats:
         return -self._fingertips[1:, 1]
 
     def shape_change(self, other: "HandPose") -> float:
         """How far the fingertip that moved most has moved against the palm, in hand lengths."""
         return float(np.hypot(*(self._fingertips - other._fingertips).T).max())
+
+    def fold_change(self, other: "HandPose") -> float:
+        """How far the fingers have closed or opened together, in hand lengths."""
+        return abs(float(self._reaches.mean() - other._reaches.mean()))
 
     def distance(self, other: "HandPose") -> float:
         """Between the palms, in hand lengths."""

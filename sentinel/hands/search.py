@@ -29,6 +29,8 @@ class Look:
     """How many times as often it deserves a glance as a place of little promise."""
     guesses: tuple[Palm, ...] = ()
     """Where the arms say that hands are, for when the palm detector sees none."""
+    hand_px: float | None = None
+    """How long a hand there should be."""
 
 
 class HandSearch:
@@ -88,10 +90,10 @@ def _at_body(track: TrackId, body: Body, followed: Sequence[HandPose]) -> Iterat
         square = _square(around.padded(1.5 * body.hand_px), 4.5 * body.hand_px)
         work = Work.RAISED if any(lift > _RAISED for _, lift in lifted) else Work.GLANCE
         guesses = tuple(palm for palm, lift in lifted if lift > _RAISED)
-        yield Look((track, "wrists"), square, work, 4, guesses)
+        yield Look((track, "wrists"), square, work, 4, guesses, body.hand_px)
     # Detectors often put a wrist where it usually hangs, whatever the arm is doing.
     knows_wrists = body.has_shoulders and all(arm.wrist is not None for arm in body.arms)
-    yield Look(track, _square(body.reach), Work.GLANCE, interest=1 if knows_wrists else 3)
+    yield Look(track, _square(body.reach), Work.GLANCE, 1 if knows_wrists else 3, (), body.hand_px)
 
 
 def _palm_beyond(wrist: Floats, forearm: Floats, hand_px: float) -> Palm:
@@ -110,8 +112,7 @@ def _at_motion(
     size = max(patch.width, patch.height)
     guesses: tuple[Palm, ...] = ()
     for body in bodies.values():
-        is_on_body = patch.intersection(body.box).area > 0.3 * min(patch.area, body.box.area)
-        if is_on_body and body.has_shoulders:
+        if body.has_shoulders and patch.share_with(body.box) > 0.3:
             if size > 3 * body.hand_px:
                 return
             # The palm detector expects a low hand to hang from its arm, and misjudges one that

@@ -11,6 +11,7 @@ from typing import Any, Self, TypeAlias
 import cv2
 import numpy as np
 import openvino as ov
+import openvino.opset13 as ops
 from numpy.typing import NDArray
 
 from sentinel.cores import usable_cores
@@ -119,11 +120,31 @@ class Network:
             return self._idle.get()
 
 
-def image_network(file: Path, *, low: float = 0.0, device: Device = CPU) -> Network:
-    """A model that takes pixels with their channels last, made to take RGB bytes."""
-    return Network.cached(
-        file, lambda: take_rgb_bytes(read_graph(file), channels_first=False, low=low), low, device
-    )
+def image_network(
+    file: Path, *, low: float = 0.0, side_px: int | None = None, device: Device = CPU
+) -> Network:
+    """A model that takes pixels with their channels last, made to take RGB bytes.
+
+    One that is convolutional throughout may be given another `side_px` than its own.
+    """
+
+    def build() -> Graph:
+        graph = read_graph(file)
+        if side_px:
+            _resize(graph, side_px)
+        return take_rgb_bytes(graph, channels_first=False, low=low)
+
+    return Network.cached(file, build, (low, side_px), device)
+
+
+def _resize(graph: Graph, side_px: int) -> None:
+    old_px = graph.input().shape[1]
+    for node in graph.get_ops():
+        if node.get_type_name() == "Interpolate":
+            sizes = node.input_value(1).get_node().data * side_px // old_px
+            node.input(1).replace_source_output(ops.constant(sizes).output(0))
+    graph.get_parameters()[0].set_partial_shape(ov.PartialShape([1, side_px, side_px, 3]))
+    graph.validate_nodes_and_infer_types()
 
 
 def _version(file: Path) -> tuple[str, int, int] | None:

@@ -67,6 +67,10 @@ class Frame:
         )
         return cast(Image, cv2.transform(cv2.merge([y, cb, cr]), planes.to_rgb))
 
+    def grey(self, region: Region, width: int, height: int) -> Image:
+        """Like `crop`, of the brightness alone."""
+        return self._sample(self.planes.y, region, width, height, 0)
+
     def scaled(self, max_width: int) -> Image:
         """The whole picture in RGB, shrunk if it is wider than `max_width`."""
         width = min(max_width, self.width)
@@ -75,23 +79,33 @@ class Frame:
         )
 
     def _sample(self, plane: Image, region: Region, width: int, height: int, fill: int) -> Image:
-        scale = np.array([plane.shape[1] / self.width, plane.shape[0] / self.height])
-        matrix = region.matrix * scale[:, None] / [width, height, 1]
+        # Plain numbers, since on arrays this small NumPy would cost more than the warp.
+        across, down = plane.shape[1] / self.width, plane.shape[0] / self.height
+        (xx, xy, x), (yx, yy, y) = region.matrix.tolist()
+        xx, xy, x = xx * across / width, xy * across / height, x * across
+        yx, yy, y = yx * down / width, yy * down / height, y * down
         # A warp reads only the nearest pixels, so a strong reduction is averaged first.
-        step = int(math.hypot(*matrix[:, 0]) + 1e-6)
+        step = int(math.hypot(xx, yx) + 1e-6)
         if step >= 2:
             bounds = region.bounds.intersection(self.box)
-            x1, y1 = int(bounds.x1 * scale[0]), int(bounds.y1 * scale[1])
-            columns = int(bounds.x2 * scale[0] - x1) // step
-            rows = int(bounds.y2 * scale[1] - y1) // step
+            x1, y1 = int(bounds.x1 * across), int(bounds.y1 * down)
+            columns = int(bounds.x2 * across - x1) // step
+            rows = int(bounds.y2 * down - y1) // step
             if min(columns, rows) > 0:
-                part = plane[y1 : y1 + rows * step, x1 : x1 + columns * step]
-                plane = cast(Image, cv2.resize(part, (columns, rows), interpolation=cv2.INTER_AREA))
-                matrix[:, 2] -= (x1, y1)
-                matrix /= step
+                plane = shrink(
+                    plane[y1 : y1 + rows * step, x1 : x1 + columns * step], columns, rows
+                )
+                xx, xy, x, yx, yy, y = (each / step for each in (xx, xy, x - x1, yx, yy, y - y1))
         # OpenCV puts whole coordinates at pixel centres; ours are at pixel corners.
-        matrix[:, 2] += matrix[:, :2].sum(axis=1) / 2 - 0.5
+        matrix = np.array([[xx, xy, x + (xx + xy - 1) / 2], [yx, yy, y + (yx + yy - 1) / 2]])
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         return cast(
             Image, cv2.warpAffine(plane, matrix, (width, height), flags=flags, borderValue=(fill,))
         )
+
+
+def shrink(plane: Image, width: int, height: int) -> Image:
+    """Averages 16 pixels at most for each that it gives, so a large picture costs no more."""
+    if plane.shape != (2 * height, 2 * width):
+        plane = cast(Image, cv2.resize(plane, (2 * width, 2 * height)))
+    return cast(Image, cv2.resize(plane, (width, height), interpolation=cv2.INTER_AREA))

@@ -10,13 +10,14 @@ from sentinel.hands.hand import Hand, Owner
 from sentinel.hands.pose import HandPose
 from sentinel.hands.trail import Trail
 from sentinel.tracking.tracker import Tracker
+from tests.support.blank import BLANK
 from tests.support.histories import opening
 
 PEOPLE = Tracker().update(0, [Detection(Box(x, 0, x + 100, 300), 0.9) for x in (0, 500)])
 
 
 def hand_of(track):
-    hand = Hand(0, Trail(None, HandPose(0, np.zeros((21, 2)), 1), np.zeros(2)))
+    hand = Hand(0, Trail(None, BLANK, HandPose(0, np.zeros((21, 2)), 1), np.zeros(2)))
     hand.owner = Owner(track)
     return hand
 
@@ -51,6 +52,6 @@ def test_someone_who_takes_the_place_of_a_lost_hand_does_not_inherit_its_count()
 def test_two_ownerless_hands_share_a_count_only_if_they_fold_together(x, time_s, track):
     credit, first, second = Credit(itertools.count(10)), hand_of(None), hand_of(None)
     points = opening(np.random.default_rng(0), "open").points[0]
-    first.trail.last = HandPose(0, points, 1)
-    second.trail.last = HandPose(time_s, points + np.array([x, 0]), 1)
+    first.trail.latest = HandPose(0, points, 1)
+    second.trail.latest = HandPose(time_s, points + np.array([x, 0]), 1)
     assert [credit.settle(first, second), credit.settle(second, first)] == [10, track]

@@ -9,6 +9,7 @@ from sentinel.hands.ownership import assign
 from sentinel.hands.pose import HandPose
 from sentinel.hands.trail import Trail
 from sentinel.simulation.hand import HandShape, hand_joints, named_pose
+from tests.support.blank import BLANK
 
 HAND_PX = 50
 
@@ -17,7 +18,7 @@ def hand_at(x, y):
     rng = np.random.default_rng(0)
     joints = hand_joints(named_pose("open", rng)[None], HandShape.random(rng))[0]
     pose = HandPose(0, joints[:, :2] * (HAND_PX, -HAND_PX) + (x, y), 1)
-    return Hand(1, Trail(None, pose, np.zeros(2)))
+    return Hand(1, Trail(None, BLANK, pose, np.zeros(2)))
 
 
 def person(x, left=None, right=None):

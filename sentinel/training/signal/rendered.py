@@ -71,6 +71,6 @@ def _read(scene: Scene, reader: LandmarkReader, hand_px: float) -> Iterator[Hand
                 length_px = 0.95 * person.hand_px[act.side]
                 pose = reader.read(first, palm_centre(joints), length_px, float(tilt(joints)))
                 if pose.presence >= SURE_PRESENCE:
-                    trail = Trail(reader, pose, np.zeros(2))
+                    trail = Trail(reader, first, pose, np.zeros(2))
                     yield from (pose, *trail.follow(frames))
                     frames = [frame for frame in frames if frame.time_s > trail.tried_s]
