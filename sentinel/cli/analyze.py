@@ -8,8 +8,8 @@ from typing import Annotated, cast
 import typer
 
 from sentinel.cli.options import ConfigFile
-from sentinel.cli.startup import loading_libraries
 from sentinel.paths import data_dir
+from sentinel.workers.startup import loading_libraries
 
 
 def analyze(

@@ -11,19 +11,17 @@ from typing import Self
 from sentinel.config.site import Config
 from sentinel.errors import SentinelError
 from sentinel.events import Event
-from sentinel.inference.checkpoint import has_extra
-from sentinel.inference.devices import has_nvidia_gpu, is_cuda
 from sentinel.store.footage.notes import Ended, Method, Note
 from sentinel.store.footage.unfinished import Unfinished
 from sentinel.workers.footage.crew import Crew
 from sentinel.workers.footage.dispatch import CrewWork, Logs, Work, work_here
 from sentinel.workers.footage.ledger import changed
 from sentinel.workers.footage.observations import Observation
-from sentinel.workers.footage.observer import prepare
 from sentinel.workers.footage.pieces import Reel, Video, lead_in_s
 from sentinel.workers.footage.planning import Plan, plan_each, plan_joined
 from sentinel.workers.footage.provenance import describe_code
 from sentinel.workers.footage.stitcher import Stitcher
+from sentinel.workers.footage.tasks import prepare
 
 _WORTH_A_PROCESS_S = 30.0
 """With less footage than this each, processes would spend much of their time starting."""
@@ -133,6 +131,9 @@ class Batch:
 
 
 def _may_use_cuda(device: str) -> bool:
+    from sentinel.inference.checkpoint import has_extra
+    from sentinel.inference.devices import has_nvidia_gpu, is_cuda
+
     return is_cuda(device) or (device == "auto" and has_extra() and has_nvidia_gpu())
 
 

@@ -13,9 +13,9 @@ from sentinel.config.site import Config
 from sentinel.workers.footage import logbook
 from sentinel.workers.footage.crew import Crew
 from sentinel.workers.footage.observations import Observation
-from sentinel.workers.footage.observer import observe
 from sentinel.workers.footage.pieces import Piece, lead_in_s
 from sentinel.workers.footage.planning import Plan
+from sentinel.workers.footage.tasks import observe
 
 Work = Iterator[tuple[Plan, Iterator[Observation]]]
 """Each recording's observations are to be read before the next recording is asked for."""

@@ -15,8 +15,8 @@ from sentinel.errors import SentinelError
 from sentinel.store.atomic import replacing
 from sentinel.store.footage.lines import Lines
 from sentinel.workers.footage.observations import Look, Observation, PieceEnd, second_of
-from sentinel.workers.footage.observer import observe
 from sentinel.workers.footage.pieces import ENTRANCES_TRIED, Entrance, Piece
+from sentinel.workers.footage.tasks import observe
 
 log = logging.getLogger(__name__)
 

@@ -31,14 +31,12 @@ _BOOKMARK_EVERY_S = 1.5
 
 
 def prepare(config: Config) -> Method:
-    """Loads the models, which then serve every piece that this process is given."""
     perception = _perception(config.recognition)
     perception.check_rules(config.rules)
     return describe_method(perception, config)
 
 
 def observe(piece: Piece, config: Config) -> Iterator[Observation]:
-    """Raises SentinelError if a file can no longer be opened."""
     observer = _Observer(piece, Pipeline(_perception(config.recognition), config.rules))
     for reel in piece.reels:
         if reel.number >= piece.entrance.reel and not observer.is_done:

@@ -3,14 +3,17 @@
 import hashlib
 from importlib.metadata import version
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import sentinel
 from sentinel.config.site import Config
 from sentinel.errors import SentinelError
-from sentinel.perception import Perception
 from sentinel.store.footage import names
 from sentinel.store.footage.notes import Method, ModelFile, Source
 from sentinel.video.files import VideoFile
+
+if TYPE_CHECKING:
+    from sentinel.perception import Perception
 
 
 def describe_source(video: VideoFile) -> Source:
@@ -31,7 +34,7 @@ def has_changed(path: Path, source: Source) -> bool:
     return (status.st_size, status.st_mtime_ns) != (source.size_bytes, source.modified_ns)
 
 
-def describe_method(perception: Perception, config: Config) -> Method:
+def describe_method(perception: "Perception", config: Config) -> Method:
     files = [file for path in perception.files for file in (path, *sorted(path.glob("*")))]
     return Method(
         version("sentinel-alerts"),

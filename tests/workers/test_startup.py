@@ -2,7 +2,7 @@ import gc
 
 import pytest
 
-from sentinel.cli.startup import loading_libraries
+from sentinel.workers.startup import loading_libraries
 
 
 def test_garbage_is_collected_again_even_after_a_failed_import(monkeypatch):
