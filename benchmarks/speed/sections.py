@@ -52,8 +52,12 @@ class Effort:
 
 
 def peers(effort: Effort) -> Iterator[Table]:
-    ours = {SENTINEL: 5, DECODING: 5}
-    results = effort.race({BUSY: {**ours, TUNED: 2, USUAL: 1}, EMPTY: {**ours, TUNED: 1}})
+    plan = {
+        BUSY: {SENTINEL: 3, DECODING: 3, TUNED: 2, USUAL: 1},
+        # Start-up is most of these runs, so what is left is noisy.
+        EMPTY: {SENTINEL: 5, DECODING: 5, TUNED: 1},
+    }
+    results = effort.race(plan)
     yield _costs("Busy and empty", results)
     cost = {key: result.cost for key, result in results.items()}
     busy, empty = cost[BUSY, SENTINEL], cost[EMPTY, SENTINEL]

@@ -2,7 +2,7 @@
 
     python -m benchmarks.speed.stages VIDEO...
 
-Prints a line of JSON for each video: CPU seconds by stage, on a second pass, when all is compiled.
+Prints a line of JSON for each video: CPU seconds by stage, after a pass over the first to warm up.
 """
 
 import functools
@@ -56,7 +56,7 @@ class Stopwatch:
 
 
 def main(videos: list[str]) -> None:
-    from sentinel.cli.startup import loading_libraries
+    from sentinel.workers.startup import loading_libraries
 
     with loading_libraries():
         from sentinel.config.site import Config
@@ -87,8 +87,8 @@ def main(videos: list[str]) -> None:
             pipeline.finish()
             return stopwatch.take()
 
+    profile(videos[0])
     for path in videos:
-        profile(path)
         print(json.dumps(profile(path)))
 
 

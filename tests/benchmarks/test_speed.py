@@ -1,4 +1,5 @@
 import os
+import shutil
 import sys
 from pathlib import Path
 from statistics import mean
@@ -7,7 +8,7 @@ import av
 import numpy as np
 import pytest
 
-from benchmarks.speed import contenders, making, meter
+from benchmarks.speed import contenders, making, meter, sections
 from benchmarks.speed import race as racing
 from benchmarks.speed.clips import Clip
 from benchmarks.speed.meter import Usage
@@ -123,3 +124,26 @@ def test_a_scaled_and_repeated_clip_keeps_every_frame_in_time(clip, tmp_path):
     with av.open(repeated) as container:
         frames = [(frame.width, round(frame.time * making.RATE)) for frame in container.decode()]
     assert frames == [(128, number) for number in range(90)]
+
+
+def test_the_ratios_compare_what_is_left_after_start_up(clip, monkeypatch):
+    busy, empty = clip, Clip("empty", shutil.copy(clip.path, clip.path.with_stem("empty")))
+    start_up = Clip("start-up", Path("tiny.mp4"))
+    monkeypatch.setattr(racing, "START_UP", start_up)
+    monkeypatch.setattr(sections, "BUSY", busy)
+    monkeypatch.setattr(sections, "EMPTY", empty)
+    for name, cpu_s in {
+        contenders.SENTINEL: (2, 4, 3.5),
+        contenders.DECODING: (1, 2, 2),
+        contenders.TUNED: (7, 15, 14),
+        contenders.USUAL: (6, 18, 17),
+    }.items():
+        usages = [Usage(each, 1, 1) for each in cpu_s]
+        by_video = dict(zip((start_up.path, busy.path, empty.path), usages, strict=True))
+        monkeypatch.setitem(contenders.CONTENDERS, name, by_video.get)
+    _, ratios = sections.peers(sections.Effort())
+    assert [(row["Value"], row["Met"]) for row in ratios.rows] == [
+        (4, "yes"),
+        (6, "no"),
+        (1.5, "no"),
+    ]
