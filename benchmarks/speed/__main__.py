@@ -7,6 +7,7 @@ import argparse
 import json
 import platform
 import re
+import signal
 import sys
 import time
 from dataclasses import asdict
@@ -41,6 +42,8 @@ def machine() -> str:
 
 def main() -> None:
     options = parse()
+    # So that a server that it started is stopped too.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     contenders.set_environment()
     for clip in clips.ALL:
         if not clip.path.exists():
