@@ -18,7 +18,7 @@ import numpy as np
 from benchmarks.cameras.publisher import Camera, Play, camera_id
 from benchmarks.cameras.rig import measure
 
-LAST_PLAY_S = 14.0
+LAST_PLAY_S = 16.0
 """Before the end, so that its alert has time to come."""
 IN_A_CROWD = "three-folds-crowd"
 

@@ -25,7 +25,7 @@ class Play:
 
     clip: Path
     at_s: float
-    """From the start of the measurement."""
+    """From the start of the measurement. It waits for the scene's next key frame."""
     third_folds_s: tuple[float, ...] = ()
     """In the clip, one for each alert that it should raise."""
 
@@ -79,12 +79,18 @@ class _Stream:
         scene = _packets(camera.scene)
         self._scene, self._sent = scene, 0
         self._next = itertools.islice(itertools.cycle(scene), int(phase * len(scene)), None)
+        self._upcoming = next(self._next)
+
+    @property
+    def is_at_key_frame(self):
+        return self._upcoming[1]
 
     def cut_to(self, clip):
         self._next = itertools.chain(_packets(clip), itertools.cycle(self._scene))
+        self._upcoming = next(self._next)
 
     def send(self):
-        data, is_key = next(self._next)
+        (data, is_key), self._upcoming = self._upcoming, next(self._next)
         packet = av.Packet(data)
         packet.pts = packet.dts = round(self._sent * self.period_s / _TIME_BASE)
         packet.time_base, packet.is_keyframe, packet.stream = _TIME_BASE, is_key, self._stream
@@ -108,7 +114,8 @@ class Publisher:
             due_s, number = due[0]
             time.sleep(max(due_s - time.monotonic(), 0))
             stream = self._streams[number]
-            if stream.plays and self.began_s + stream.plays[0].at_s <= due_s:
+            is_due = stream.plays and self.began_s + stream.plays[0].at_s <= due_s
+            if is_due and stream.is_at_key_frame:
                 stream.cut_to((play := stream.plays.pop(0)).clip)
                 self.signals += [
                     Signal(camera_id(number), play.clip.stem, due_s + fold_s)

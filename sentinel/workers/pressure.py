@@ -9,9 +9,11 @@ class Cut(IntEnum):
 
     GLANCES = 0
     SEARCHES = 1
-    QUIET_FRAMES = 2
+    MAKE_WAY = 2
+    """Cameras that show no gesture wait before they run a model, to leave the cores free."""
+    QUIET_FRAMES = 3
     """All but the key frames of cameras that show no raised hand."""
-    RAISED_FRAMES = 3
+    RAISED_FRAMES = 4
     """The same, of those that show a raised hand but no gesture."""
 
 

@@ -25,6 +25,7 @@ class _Trigger:
 _TRIGGERS = {
     Cut.GLANCES: _Trigger(0.3, 0.12, lasts_s=0.5),
     Cut.SEARCHES: _Trigger(0.5, 0.2, lasts_s=0.5),
+    Cut.MAKE_WAY: _Trigger(math.inf, 0.3, lasts_s=0.2),
     Cut.QUIET_FRAMES: _Trigger(1.0, 0.7, lasts_s=5.0),
     Cut.RAISED_FRAMES: _Trigger(1.4, 1.0, lasts_s=2.0),
 }
@@ -43,6 +44,8 @@ _URGENT_FOR_S = 3.0
 """After a camera last asked for such work. It outlasts the gap between a resting one's pictures."""
 _TURN_S, _BETWEEN_TURNS_S = 4.0, 30.0
 """However deep the cuts, a raised hand gets a turn at full rate, in which to begin a gesture."""
+_LONGEST_WAIT_S, _WAIT_STEP_S = 0.5, 0.025
+"""For each frame. The system shares cores equally, so only waiting gives a gesture more."""
 _CONTENDED_STRETCH = 1.3
 """Decoding takes this many times its CPU time only while threads wait for cores."""
 _STRETCH_DECAY = 0.9
@@ -51,11 +54,17 @@ _STRETCH_DECAY = 0.9
 class Scheduler(Pace):
     """For one camera. Its pipeline asks `admits`, and its decoder keeps the `Pace`."""
 
-    def __init__(self, pressure: Pressure, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(
+        self,
+        pressure: Pressure,
+        clock: Callable[[], float] = time.monotonic,
+        sleep: Callable[[float], None] = time.sleep,
+    ) -> None:
         self.meter = Meter()
         self._pressure = pressure
         self._clock = clock
-        self._time_s = 0.0
+        self._sleep = sleep
+        self._time_s = self._patient_until_s = 0.0
         self._own_cuts: list[Cut] = []
         self._asked_at_s = dict.fromkeys(Work, -math.inf)
         self._admitted_s = dict.fromkeys(_RATIONS, -math.inf)
@@ -66,6 +75,7 @@ class Scheduler(Pace):
         """`time_s` is the frame's media time, and `arrived_s` is on the clock."""
         now_s, in_gesture = self._clock(), self._shows(Work.GESTURE)
         self._time_s, late_s = time_s, now_s - arrived_s
+        self._patient_until_s = now_s + _LONGEST_WAIT_S
         self._own_cuts = [
             cut
             for cut, trigger in _TRIGGERS.items()
@@ -82,16 +92,30 @@ class Scheduler(Pace):
         self._asked_at_s[work] = now_s = self._clock()
         if work is Work.RAISED and now_s - self._turn_ends_s > _BETWEEN_TURNS_S:
             self._turn_ends_s = now_s + _TURN_S
+        if not self._is_within_ration(work):
+            self.meter.note_declined(work)
+            return False
+        self._make_way()
+        return True
+
+    def _is_within_ration(self, work: Work) -> bool:
         ration = _RATIONS.get(work)
         if ration is None:
             return True
         paused_s = self._time_s - self._admitted_s[work]
         # A pause of 0 means that this frame was granted the work, and may finish it.
         if 0 < paused_s < ration.pause_s and self._is_cut(ration.cut):
-            self.meter.note_declined(work)
             return False
         self._admitted_s[work] = self._time_s
         return True
+
+    def _make_way(self) -> None:
+        while (
+            self._pressure.is_in_force(Cut.MAKE_WAY, now_s := self._clock())
+            and now_s < self._patient_until_s
+            and not self._shows(Work.GESTURE)
+        ):
+            self._sleep(_WAIT_STEP_S)
 
     @property
     def is_short(self) -> bool:

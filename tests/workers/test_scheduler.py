@@ -15,9 +15,12 @@ class Machine:
     def __init__(self):
         self.now_s, self.pressure = 100.0, Pressure()
 
+    def sleep(self, period_s):
+        self.now_s += period_s
+
     def camera(self, showing=None, *, waits_for_cores=True):
         """It has just done every kind of search."""
-        camera = Scheduler(self.pressure, lambda: self.now_s)
+        camera = Scheduler(self.pressure, lambda: self.now_s, self.sleep)
         camera.note_decoding(0.02 if waits_for_cores else 0.005, 0.005)
         self.admitted(camera, works=[Work.PEOPLE, Work.GLANCE])
         if showing is not None:
@@ -59,6 +62,25 @@ def test_others_make_way_sooner_for_a_hand_in_mid_gesture(machine):
     assert Work.PEOPLE not in machine.admitted(other)
 
 
+@pytest.mark.parametrize(
+    ("work", "lasts_s", "waits_s"),
+    [(Work.RAISED, 0.2, 0.2), (Work.RAISED, 60, 0.5), (Work.GESTURE, 60, 0)],
+)
+def test_only_lesser_work_waits_for_a_late_gesture_and_not_for_long(
+    machine, work, lasts_s, waits_s
+):
+    camera, began_s = machine.camera(), machine.now_s
+    machine.pressure.impose(Cut.MAKE_WAY, began_s + lasts_s)
+    assert machine.admitted(camera, works=[work] * 3) == [work] * 3
+    assert machine.now_s - began_s == pytest.approx(waits_s, abs=0.04)
+
+
+@pytest.mark.parametrize(("showing", "imposed"), [(Work.RAISED, False), (Work.GESTURE, True)])
+def test_only_a_gesture_makes_others_wait(machine, showing, imposed):
+    machine.falls_behind(machine.camera(showing), 0.6)
+    assert machine.pressure.is_in_force(Cut.MAKE_WAY, machine.now_s) == imposed
+
+
 def test_quiet_cameras_lose_frames_first_and_signalling_ones_never(machine):
     cameras = [machine.camera(showing) for showing in (None, Work.RAISED, Work.GESTURE)]
     machine.now_s += 5
@@ -98,12 +120,12 @@ def test_a_raised_hand_wakes_a_resting_camera_until_it_is_gone(machine):
 
 
 def test_no_camera_starves_however_long_the_overload(machine):
-    signalling, other = machine.camera(), machine.camera()
+    late, other = machine.camera(), machine.camera()
     done = []
     for _ in range(150):
         machine.now_s += 0.18
-        machine.admitted(signalling, late_s=5)
-        done += machine.admitted(other)
+        machine.admitted(late, late_s=5, works=[Work.RAISED])
+        done += machine.admitted(other, works=[Work.PEOPLE, Work.GLANCE])
     assert 18 <= done.count(Work.PEOPLE) <= 20
     assert 9 <= done.count(Work.GLANCE) <= 10
 
