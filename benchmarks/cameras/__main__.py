@@ -10,6 +10,7 @@ The empty street repeats exactly every 17.5 s, so Sentinel also reports those ca
 import argparse
 import csv
 import itertools
+import json
 import os
 from pathlib import Path
 
@@ -90,12 +91,13 @@ def main():
     parser.add_argument("--cameras", type=int, default=12)
     parser.add_argument("--minutes", type=float, default=10)
     parser.add_argument("--every", type=float, default=12, help="seconds between signals")
+    parser.add_argument("--settings", type=json.loads, help="JSON to add to config.yaml")
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
     parser.add_argument("--log", type=Path, default=os.devnull, help="the server's log")
     arguments = parser.parse_args()
     seconds = 60 * arguments.minutes
     cameras = street_cameras(arguments.data, arguments.cameras, seconds, arguments.every)
-    result = measure(cameras, seconds)
+    result = measure(cameras, seconds, arguments.settings)
     arguments.log.write_text(result.log)
     report(result, arguments.cameras)
 

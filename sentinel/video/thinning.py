@@ -12,7 +12,7 @@ from av.video.frame import PictureType
 
 from sentinel.video.intake import Arrived
 
-OVERRUN_S = 2.0
+OVERRUN_S = 2.5
 """A packet that has waited this long is left out, with the rest up to the next key frame."""
 LONGEST_REST_S = 2.5
 """Where key frames are further apart than this, what is held is decoded after all."""

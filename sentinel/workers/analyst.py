@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import closing
 
 from sentinel.config.camera import Camera
+from sentinel.events import Event
 from sentinel.inference.work import Admits
 from sentinel.pipeline import Pipeline
 from sentinel.store.records import Preview
@@ -75,8 +76,7 @@ class Analyst:
             while not stopping.is_set():
                 self.progress_at_s = time.monotonic()
                 if arrival := self._backlog.take(_IDLE_S):
-                    self._scheduler.begin_frame(arrival.frame.time_s, arrival.at_s)
-                    reporter.observe(pipeline.step(arrival.frame), arrival)
+                    reporter.observe(self._step(pipeline, arrival), arrival)
                     self._surveyor.observe(arrival.frame, pipeline.view)
                     self.picture.observe(arrival.frame)
                     self._send_preview(pipeline, arrival, reporter.run)
@@ -89,6 +89,13 @@ class Analyst:
                     reporter.idle()
             if undecided:
                 reporter.observe(pipeline.finish(), undecided)
+
+    def _step(self, pipeline: Pipeline, arrival: Arrival) -> list[Event]:
+        self._scheduler.begin_frame(arrival.frame.time_s, arrival.at_s)
+        began_s = time.thread_time()
+        events = pipeline.step(arrival.frame)
+        self._scheduler.end_frame(time.thread_time() - began_s)
+        return events
 
     def _send_preview(self, pipeline: Pipeline, arrival: Arrival, run: str) -> None:
         now_s, frame = time.monotonic(), arrival.frame

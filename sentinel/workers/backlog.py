@@ -10,7 +10,7 @@ from sentinel.video.frame import Frame
 
 CAPACITY = 2
 """A decoder keeps the memory of the most pictures it ever had out, so video waits undecoded."""
-LONGEST_WAIT_S = 1.5
+LONGEST_WAIT_S = 2.0
 
 
 @dataclass(frozen=True, slots=True)

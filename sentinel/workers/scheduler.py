@@ -26,8 +26,8 @@ _TRIGGERS = {
     Cut.GLANCES: _Trigger(0.3, 0.12, lasts_s=0.5),
     Cut.SEARCHES: _Trigger(0.5, 0.2, lasts_s=0.5),
     Cut.MAKE_WAY: _Trigger(math.inf, 0.3, lasts_s=0.2),
-    Cut.QUIET_FRAMES: _Trigger(1.0, 0.7, lasts_s=5.0),
-    Cut.RAISED_FRAMES: _Trigger(1.4, 1.0, lasts_s=2.0),
+    Cut.QUIET_FRAMES: _Trigger(1.5, 1.3, lasts_s=3.0),
+    Cut.RAISED_FRAMES: _Trigger(1.9, 1.6, lasts_s=2.0),
 }
 
 
@@ -44,8 +44,10 @@ _URGENT_FOR_S = 3.0
 """After a camera last asked for such work. It outlasts the gap between a resting one's pictures."""
 _TURN_S, _BETWEEN_TURNS_S = 4.0, 30.0
 """However deep the cuts, a raised hand gets a turn at full rate, in which to begin a gesture."""
-_LONGEST_WAIT_S, _WAIT_STEP_S = 0.5, 0.025
-"""For each frame. The system shares cores equally, so only waiting gives a gesture more."""
+_LONGEST_WAIT_S, _WAIT_STEP_S = 0.8, 0.025
+"""From a frame's arrival. The system shares cores equally, so only waiting gives a gesture more."""
+_MODEST_SPENDING_S, _SPENDING_MEMORY_S = 0.12, 3.0
+"""A camera that has lately cost less CPU time is not rationed: what it asks for is someone new."""
 _CONTENDED_STRETCH = 1.3
 """Decoding takes this many times its CPU time only while threads wait for cores."""
 _STRETCH_DECAY = 0.9
@@ -69,13 +71,14 @@ class Scheduler(Pace):
         self._asked_at_s = dict.fromkeys(Work, -math.inf)
         self._admitted_s = dict.fromkeys(_RATIONS, -math.inf)
         self._turn_ends_s = -math.inf
+        self._spent_s, self._spent_at_s = 0.0, clock()
         self._decoding_wall_s = self._decoding_cpu_s = 0.0
 
     def begin_frame(self, time_s: float, arrived_s: float) -> None:
         """`time_s` is the frame's media time, and `arrived_s` is on the clock."""
         now_s, in_gesture = self._clock(), self._shows(Work.GESTURE)
         self._time_s, late_s = time_s, now_s - arrived_s
-        self._patient_until_s = now_s + _LONGEST_WAIT_S
+        self._patient_until_s = arrived_s + _LONGEST_WAIT_S
         self._own_cuts = [
             cut
             for cut, trigger in _TRIGGERS.items()
@@ -86,7 +89,13 @@ class Scheduler(Pace):
             for cut in self._own_cuts:
                 if cut is not Cut.RAISED_FRAMES or self._shows_a_hand():
                     self._pressure.impose(cut, now_s + _TRIGGERS[cut].lasts_s)
-        self.meter.note_frame(now_s, late_s, is_rationed=self._is_cut(Cut.SEARCHES))
+        self.meter.note_frame(now_s, late_s, is_rationed=self._is_rationed(Cut.SEARCHES))
+
+    def end_frame(self, cpu_s: float) -> None:
+        """`cpu_s` is what its analysis took."""
+        before_s, self._spent_at_s = self._spent_at_s, self._clock()
+        self._spent_s *= math.exp((before_s - self._spent_at_s) / _SPENDING_MEMORY_S)
+        self._spent_s += cpu_s
 
     def admits(self, work: Work) -> bool:
         self._asked_at_s[work] = now_s = self._clock()
@@ -104,7 +113,7 @@ class Scheduler(Pace):
             return True
         paused_s = self._time_s - self._admitted_s[work]
         # A pause of 0 means that this frame was granted the work, and may finish it.
-        if 0 < paused_s < ration.pause_s and self._is_cut(ration.cut):
+        if 0 < paused_s < ration.pause_s and self._is_rationed(ration.cut):
             return False
         self._admitted_s[work] = self._time_s
         return True
@@ -144,6 +153,9 @@ class Scheduler(Pace):
 
     def _shows_a_hand(self) -> bool:
         return self._shows(Work.GESTURE) or self._shows(Work.RAISED)
+
+    def _is_rationed(self, cut: Cut) -> bool:
+        return self._spent_s > _MODEST_SPENDING_S and self._is_cut(cut)
 
     def _is_cut(self, cut: Cut) -> bool:
         return cut in self._own_cuts or self._pressure.is_in_force(cut, self._clock())

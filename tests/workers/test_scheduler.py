@@ -18,11 +18,12 @@ class Machine:
     def sleep(self, period_s):
         self.now_s += period_s
 
-    def camera(self, showing=None, *, waits_for_cores=True):
+    def camera(self, showing=None, *, waits_for_cores=True, spent_s=1.0):
         """It has just done every kind of search."""
         camera = Scheduler(self.pressure, lambda: self.now_s, self.sleep)
         camera.note_decoding(0.02 if waits_for_cores else 0.005, 0.005)
         self.admitted(camera, works=[Work.PEOPLE, Work.GLANCE])
+        camera.end_frame(spent_s)
         if showing is not None:
             camera.admits(showing)
         return camera
@@ -64,7 +65,7 @@ def test_others_make_way_sooner_for_a_hand_in_mid_gesture(machine):
 
 @pytest.mark.parametrize(
     ("work", "lasts_s", "waits_s"),
-    [(Work.RAISED, 0.2, 0.2), (Work.RAISED, 60, 0.5), (Work.GESTURE, 60, 0)],
+    [(Work.RAISED, 0.2, 0.2), (Work.RAISED, 60, 0.8), (Work.GESTURE, 60, 0)],
 )
 def test_only_lesser_work_waits_for_a_late_gesture_and_not_for_long(
     machine, work, lasts_s, waits_s
@@ -87,7 +88,7 @@ def test_quiet_cameras_lose_frames_first_and_signalling_ones_never(machine):
     for camera, showing in zip(cameras[1:], (Work.RAISED, Work.GESTURE), strict=True):
         camera.admits(showing)
     late, resting = machine.camera(Work.RAISED), []
-    for late_s in (0.8, 1.2, 5.0):
+    for late_s in (0.8, 1.7, 5.0):
         machine.falls_behind(late, late_s)
         resting.append([camera.may_rest() for camera in cameras])
     assert resting == [[False, False, False], [True, False, False], [True, True, False]]
@@ -111,12 +112,23 @@ def test_under_the_deepest_cut_raised_hands_still_get_turns(machine):
 
 def test_a_raised_hand_wakes_a_resting_camera_until_it_is_gone(machine):
     late, camera = machine.camera(), machine.camera()
-    machine.falls_behind(late, 1.2)
+    machine.falls_behind(late, 1.7)
     assert not camera.must_wake()
     camera.admits(Work.RAISED)
     assert camera.must_wake()
     machine.now_s += 4.5
+    machine.falls_behind(late, 1.7)
     assert camera.may_rest()
+
+
+def test_a_camera_that_has_cost_little_is_not_rationed(machine):
+    quiet, once_busy = machine.camera(spent_s=0.01), machine.camera()
+    machine.now_s += 10
+    machine.admitted(once_busy)
+    once_busy.end_frame(0.001)
+    machine.admitted(quiet)
+    machine.falls_behind(machine.camera(), 0.8)
+    assert machine.admitted(quiet) == machine.admitted(once_busy) == list(Work)
 
 
 def test_no_camera_starves_however_long_the_overload(machine):
