@@ -50,8 +50,8 @@ def _copy_of(path: Path) -> YoloExport | None:
         shutil.rmtree(folder, ignore_errors=True)
         log.info('Making a faster copy of "%s". This happens once.', path.name)
         # In a process of its own, since NNCF takes hundreds of MB and prints its progress.
-        command = [sys.executable, "-P", "-m", "sentinel.detection.int8_maker", path, folder]
-        subprocess.run(command, capture_output=True, check=True, timeout=_TIMEOUT_S)
+        maker = [sys.executable, "-P", "-m", "sentinel.detection.int8_maker"]
+        subprocess.run([*maker, path, folder], capture_output=True, check=True, timeout=_TIMEOUT_S)
     return _load(folder)
 
 

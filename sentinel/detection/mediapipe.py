@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from scipy.special import expit
 
 from sentinel.detection.people import Detection, Joint
 from sentinel.geometry import Box, Floats, Region
+from sentinel.inference.activations import expit
 from sentinel.inference.compiled import CPU, Device
 from sentinel.inference.runtime import Graph, Network, image_network, read_graph, take_rgb_bytes
 from sentinel.inference.ssd import Anchors

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from scipy.special import expit, logit, softmax
 
 from sentinel.detection.int8 import load_fastest
 from sentinel.detection.people import Detection, Joint
 from sentinel.detection.view import MAX_OVERLAP, MIN_SCORE, View
 from sentinel.geometry import Box, Floats
+from sentinel.inference.activations import expit, logit, softmax
 from sentinel.inference.compiled import CPU, Device
 from sentinel.inference.yolo_export import Level, YoloExport
 from sentinel.video.frame import Frame
@@ -53,7 +53,7 @@ def _distances(raw: Floats) -> Floats:
     bins = raw.shape[1] // 4
     if bins == 1:
         return raw
-    return np.asarray(softmax(raw.reshape(-1, 4, bins), axis=2) @ np.arange(bins))
+    return np.asarray(softmax(raw.reshape(-1, 4, bins)) @ np.arange(bins))
 
 
 def _best_of_each(corners: Floats, scores: Floats) -> list[int]:

@@ -4,12 +4,12 @@ import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from sentinel.events import TrackId
 from sentinel.hands.body import Arm, Body
 from sentinel.hands.hand import NOBODY, Hand, Owner
 from sentinel.hands.pose import WRIST, HandPose
+from sentinel.tracking import cascade
 
 _MAX_COST = 1.1
 _UNSEEN_WRIST_COST = 0.6
@@ -23,13 +23,12 @@ def assign(hands: Sequence[Hand], bodies: Mapping[TrackId, Body]) -> None:
     """Adds this moment's evidence to each hand's, so that one misplaced wrist changes nothing."""
     arms = [(track, body, arm) for track, body in bodies.items() for arm in body.arms]
     costs = np.array([[_cost(hand.last, body, arm) for _, body, arm in arms] for hand in hands])
-    pairs = linear_sum_assignment(costs.reshape(len(hands), len(arms)))
-    matches: dict[int, int] = dict(np.transpose(pairs).tolist())
+    matches = cascade.assign(costs - _MAX_COST)
     for row, hand in enumerate(hands):
         owner, evidence = NOBODY, _NOBODY_EVIDENCE
-        if row in matches and (cost := costs[row, matches[row]]) < _MAX_COST:
+        if row in matches:
             track, _, arm = arms[matches[row]]
-            owner, evidence = Owner(track, arm.side), _MAX_COST - cost
+            owner, evidence = Owner(track, arm.side), _MAX_COST - costs[row, matches[row]]
         kept = {key: _MEMORY * value for key, value in hand.evidence.items() if value > 0.02}
         hand.evidence = kept | {owner: kept.get(owner, 0.0) + evidence}
         hand.owner = max(hand.evidence, key=hand.evidence.__getitem__)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from scipy.special import expit, logit
 
 from sentinel.geometry import Box, Floats
+from sentinel.inference.activations import expit, logit
 
 _MAX_OVERLAP = 0.3
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+import lap
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from sentinel.geometry import Floats
 
@@ -16,8 +16,11 @@ In the paper this is infinite, and a passer-by who turns away takes the place of
 
 def assign(costs: Floats) -> dict[int, int]:
     """The column for each row that gets one, at the least total of costs below zero."""
-    rows, columns = linear_sum_assignment(np.minimum(costs, 0))
-    return {int(r): int(c) for r, c in zip(rows, columns, strict=True) if costs[r, c] < 0}
+    # lap corrupts its memory when given an empty matrix.
+    if not costs.size:
+        return {}
+    columns = lap.lapjv(np.minimum(costs, 0, dtype=float), extend_cost=True)[1].tolist()
+    return {row: at for row, at in enumerate(columns) if at >= 0 and costs[row, at] < 0}
 
 
 def match_by_age(costs: Floats, ages_s: Sequence[float]) -> dict[int, int]:

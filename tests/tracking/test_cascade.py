@@ -1,9 +1,11 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
+from scipy.optimize import linear_sum_assignment
 
-from sentinel.tracking.cascade import match_by_age
+from sentinel.tracking.cascade import assign, match_by_age
 
 
 def test_the_track_seen_last_wins_a_close_contest():
@@ -30,3 +32,13 @@ def test_matches_are_one_to_one_and_worth_making(costs, ages_s):
     matches = match_by_age(costs, ages_s[: len(costs)])
     assert len(set(matches.values())) == len(matches)
     assert all(costs[pair] < 0 for pair in matches.items())
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_assignment_costs_what_scipys_does_at_every_shape(seed):
+    rng = np.random.default_rng(seed)
+    costs = rng.normal(0, 5, rng.integers(0, 7, 2))
+    costs[rng.random(costs.shape) < 0.2] = np.inf
+    gains = np.minimum(costs, 0)
+    total = sum(costs[pair] for pair in assign(costs).items())
+    assert total == pytest.approx(gains[linear_sum_assignment(gains)].sum())
