@@ -1,5 +1,6 @@
 """Chooses where to look for hands that are not being followed yet."""
 
+import itertools
 import math
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -17,10 +18,13 @@ MIN_HAND_PX = 16
 _RAISED, _LEVEL = 0.2, -0.8
 """An arm's `lift` from which its hand is looked at first, and from which at all."""
 _GLANCES_PER_ROUND = 2
+_STIRRING_EVERY_S = 1.2
+_FOREARM = 4.0
+"""With its hand, in hand lengths."""
 _MEMORY_S = 3.0
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Look:
     key: Hashable
     square: Region
@@ -34,7 +38,10 @@ class Look:
 
 
 class HandSearch:
-    """Every raised hand gets a look each round. Other places take turns at a few glances."""
+    """Every raised hand gets a look each round, and everyone who stands and stirs every other.
+
+    Other places take turns at a few glances.
+    """
 
     def __init__(self) -> None:
         self._looked_s: dict[Hashable, float] = {}
@@ -48,13 +55,17 @@ class HandSearch:
         followed: Sequence[HandPose],
     ) -> list[Look]:
         self._looked_s = {key: at for key, at in self._looked_s.items() if time_s - at < _MEMORY_S}
+        at_bodies = {track: list(_at_body(track, body, followed)) for track, body in bodies.items()}
         looks = [
-            *(look for track, body in bodies.items() for look in _at_body(track, body, followed)),
+            *itertools.chain(*at_bodies.values()),
             *(look for patch in motion for look in _at_motion(patch, picture, bodies, followed)),
         ]
 
+        def waited_s(look: Look) -> float:
+            return time_s - self._looked_s.get(look.key, time_s - _MEMORY_S)
+
         def urgency(look: Look) -> float:
-            return look.interest * (time_s - self._looked_s.get(look.key, time_s - _MEMORY_S))
+            return look.interest * waited_s(look)
 
         chosen = [look for look in looks if look.work is Work.RAISED]
         limit = len(chosen) + _GLANCES_PER_ROUND
@@ -62,8 +73,23 @@ class HandSearch:
             is_due = look.work is Work.GLANCE and urgency(look) >= 1.2
             if is_due and len(chosen) < limit and not any(_repeats(look, it) for it in chosen):
                 chosen.append(look)
+        for track, own in at_bodies.items():
+            is_due = own and own[0] not in chosen and waited_s(own[0]) >= _STIRRING_EVERY_S
+            if is_due and _stirs(bodies[track], motion, followed):
+                chosen.append(own[0])
         self._looked_s |= {look.key: time_s for look in chosen}
         return chosen
+
+
+def _stirs(body: Body, motion: Sequence[Box], followed: Sequence[HandPose]) -> bool:
+    """Nothing larger than a forearm has moved on them, and it is no hand that is known."""
+    sizes = [max(patch.width, patch.height) for patch in motion if _is_on(patch, body)]
+    is_known = any(body.box.contains(*pose.centre) for pose in followed)
+    return 0 < max(sizes, default=0) <= _FOREARM * body.hand_px and not is_known
+
+
+def _is_on(patch: Box, body: Body) -> bool:
+    return body.has_shoulders and patch.share_with(body.box) > 0.3
 
 
 def _repeats(look: Look, other: Look) -> bool:
@@ -112,7 +138,7 @@ def _at_motion(
     size = max(patch.width, patch.height)
     guesses: tuple[Palm, ...] = ()
     for body in bodies.values():
-        if body.has_shoulders and patch.share_with(body.box) > 0.3:
+        if _is_on(patch, body):
             if size > 3 * body.hand_px:
                 return
             # The palm detector expects a low hand to hang from its arm, and misjudges one that
