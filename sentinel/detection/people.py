@@ -1,5 +1,6 @@
 """What every person detector gives."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
@@ -37,6 +38,10 @@ class Detection:
     score: float
     keypoints: Floats | None = None
     """A row of x, y and confidence for each `Joint`, from detectors that have them."""
+
+
+def is_among(box: Box, others: Iterable[Box]) -> bool:
+    return any(box.share_with(other) > 0.5 for other in others)
 
 
 class PersonDetector(Protocol):

@@ -10,8 +10,9 @@ from sentinel.video.frame import Frame
 
 _PX_PER_LENGTH = 24
 _PATCH_PX, _SEARCH_PX = 18, 42
+_LEAST_CONTRAST = 4
 _LEAST_LIKENESS = 0.7
-"""Raising it reads hands more often. Fingers that fold over a palm make it unlike itself."""
+"""Raising it reads hands more often, and lowering it takes more things for the palm."""
 
 
 class Glimpse:
@@ -37,7 +38,8 @@ class Glimpse:
             likeness = cv2.matchTemplate(around, self._patch, cv2.TM_CCOEFF_NORMED)
             _, best, _, corner = cv2.minMaxLoc(likeness)
             self.places[frame.time_s] = None
-            if best >= _LEAST_LIKENESS:
+            # OpenCV finds a featureless patch everywhere.
+            if best >= _LEAST_LIKENESS and np.ptp(self._patch) >= _LEAST_CONTRAST:
                 offset = np.subtract(corner, (_SEARCH_PX - _PATCH_PX) / 2)
                 self._place = self.places[frame.time_s] = expected + self._scale * offset
                 self._seen_s = frame.time_s
