@@ -19,10 +19,6 @@ _LARGEST_BATCH = 16
 _TRIAL_STRIDES = 8
 
 
-class DeviceFailedError(SentinelError):
-    """The model is sound, but does not run there."""
-
-
 class UltralyticsDetector:
     def __init__(self, path: Path, device: str = "cpu", *, half: bool = False) -> None:
         """`device` is `cpu`, `cuda` or the like of `cuda:1`. A CPU ignores `half`."""
@@ -41,7 +37,7 @@ class UltralyticsDetector:
             self._try_out()
         except Exception as error:  # Drivers and their libraries fail in many ways.
             reason = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
-            raise DeviceFailedError(
+            raise SentinelError(
                 f'PyTorch cannot run "{path.name}" on "{device}": {reason}. Check the driver and '
                 "that PyTorch was built for it, or set recognition.device to cpu."
             ) from error

@@ -22,7 +22,8 @@ from sentinel.video.packets import Format, Packet
 _TICKS_PER_S = 90_000
 _TICK = Fraction(1, _TICKS_PER_S)
 _SAFE_PROFILES = {"Baseline", "Constrained Baseline", "Main", "High"}
-_SAFE_PIXELS = {"yuv420p", "yuvj420p"}
+# A hardware decoder gives the same streams as NV12.
+_SAFE_PIXELS = {"yuv420p", "yuvj420p", "nv12"}
 _LONGEST_SIDE_PX = 3840
 _KEY_EVERY_S = 1.0
 _USUAL_PERIOD_S = 0.04

@@ -1,6 +1,7 @@
 """Decoding on a graphics card. One choice holds for every camera and file of a process."""
 
 import logging
+from functools import partial
 
 import av
 from av.codec.hwaccel import HWAccel
@@ -60,11 +61,12 @@ def _kinds() -> list[str]:
 def _requests(setting: str) -> list[HWAccel]:
     """The best first. A CUDA context for each stream would take much of the card's memory."""
     kind, _, device = setting.partition(":")
+    request = partial(HWAccel, kind, device or None, allow_software_fallback=True)
     if kind != "cuda":
-        return [HWAccel(kind, device or None)]
+        return [request()]
     if device and not device.isdecimal():
         return []
-    return [HWAccel(kind, device or None, options={"primary_ctx": flag}) for flag in "10"]
+    return [request(options={"primary_ctx": flag}) for flag in "10"]
 
 
 def _opened(request: HWAccel) -> HWAccel | None:
