@@ -32,6 +32,7 @@ class LiveDecoder:
         # What was held on purpose is late only from now.
         waiting_since_s = now_s if len(due) > 1 else arrived.at_s
         for each in due:
+            self._pace.make_way(waiting_since_s)
             for picture in self._decode(each):
                 step_s, self._pictured_at_s = each.at_s - self._pictured_at_s, each.at_s
                 time_s = self._clock.advance(picture.time if self._is_stamped else None, step_s)

@@ -31,6 +31,9 @@ class Pace:
     def must_wake(self) -> bool:
         return True
 
+    def make_way(self, arrived_s: float) -> None:
+        """May wait, before a packet that arrived then is decoded."""
+
     def note_decoding(self, wall_s: float, cpu_s: float) -> None:
         """What one packet took."""
 

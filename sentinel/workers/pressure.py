@@ -10,7 +10,7 @@ class Cut(IntEnum):
     GLANCES = 0
     SEARCHES = 1
     MAKE_WAY = 2
-    """Cameras that show no gesture wait before they run a model, to leave the cores free."""
+    """Cameras that show no gesture wait before they decode or run a model."""
     QUIET_FRAMES = 3
     """All but the key frames of cameras that show no raised hand."""
     RAISED_FRAMES = 4

@@ -25,7 +25,7 @@ class _Trigger:
 _TRIGGERS = {
     Cut.GLANCES: _Trigger(0.3, 0.12, lasts_s=0.5),
     Cut.SEARCHES: _Trigger(0.5, 0.2, lasts_s=0.5),
-    Cut.MAKE_WAY: _Trigger(math.inf, 0.3, lasts_s=0.2),
+    Cut.MAKE_WAY: _Trigger(math.inf, 0.2, lasts_s=0.2),
     Cut.QUIET_FRAMES: _Trigger(1.5, 1.3, lasts_s=3.0),
     Cut.RAISED_FRAMES: _Trigger(1.9, 1.6, lasts_s=2.0),
 }
@@ -44,7 +44,7 @@ _URGENT_FOR_S = 3.0
 """After a camera last asked for such work. It outlasts the gap between a resting one's pictures."""
 _TURN_S, _BETWEEN_TURNS_S = 4.0, 30.0
 """However deep the cuts, a raised hand gets a turn at full rate, in which to begin a gesture."""
-_LONGEST_WAIT_S, _WAIT_STEP_S = 0.8, 0.025
+_LONGEST_WAIT_S, _WAIT_STEP_S = 1.2, 0.025
 """From a frame's arrival. The system shares cores equally, so only waiting gives a gesture more."""
 _MODEST_SPENDING_S, _SPENDING_MEMORY_S = 0.12, 3.0
 """A camera that has lately cost less CPU time is not rationed: what it asks for is someone new."""
@@ -66,7 +66,7 @@ class Scheduler(Pace):
         self._pressure = pressure
         self._clock = clock
         self._sleep = sleep
-        self._time_s = self._patient_until_s = 0.0
+        self._time_s = self._arrived_s = 0.0
         self._own_cuts: list[Cut] = []
         self._asked_at_s = dict.fromkeys(Work, -math.inf)
         self._admitted_s = dict.fromkeys(_RATIONS, -math.inf)
@@ -78,7 +78,7 @@ class Scheduler(Pace):
         """`time_s` is the frame's media time, and `arrived_s` is on the clock."""
         now_s, in_gesture = self._clock(), self._shows(Work.GESTURE)
         self._time_s, late_s = time_s, now_s - arrived_s
-        self._patient_until_s = arrived_s + _LONGEST_WAIT_S
+        self._arrived_s = arrived_s
         self._own_cuts = [
             cut
             for cut, trigger in _TRIGGERS.items()
@@ -104,7 +104,7 @@ class Scheduler(Pace):
         if not self._is_within_ration(work):
             self.meter.note_declined(work)
             return False
-        self._make_way()
+        self.make_way(self._arrived_s)
         return True
 
     def _is_within_ration(self, work: Work) -> bool:
@@ -118,10 +118,10 @@ class Scheduler(Pace):
         self._admitted_s[work] = self._time_s
         return True
 
-    def _make_way(self) -> None:
+    def make_way(self, arrived_s: float) -> None:
         while (
             self._pressure.is_in_force(Cut.MAKE_WAY, now_s := self._clock())
-            and now_s < self._patient_until_s
+            and now_s - arrived_s < _LONGEST_WAIT_S
             and not self._shows(Work.GESTURE)
         ):
             self._sleep(_WAIT_STEP_S)

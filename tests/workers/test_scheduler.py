@@ -60,12 +60,12 @@ def test_others_make_way_sooner_for_a_hand_in_mid_gesture(machine):
     machine.falls_behind(busy, 0.25)
     assert Work.PEOPLE in machine.admitted(other)
     machine.falls_behind(signalling, 0.25)
-    assert Work.PEOPLE not in machine.admitted(other)
+    assert not machine.admitted(other, works=[Work.PEOPLE])
 
 
 @pytest.mark.parametrize(
     ("work", "lasts_s", "waits_s"),
-    [(Work.RAISED, 0.2, 0.2), (Work.RAISED, 60, 0.8), (Work.GESTURE, 60, 0)],
+    [(Work.RAISED, 0.2, 0.2), (Work.RAISED, 60, 1.2), (Work.GESTURE, 60, 0)],
 )
 def test_only_lesser_work_waits_for_a_late_gesture_and_not_for_long(
     machine, work, lasts_s, waits_s
