@@ -160,13 +160,15 @@ class HandFollower:
     def _drop_doubles(self) -> None:
         """Of two trails on one hand, the surer goes on, with the elder's history and count."""
         kept: list[Hand] = []
-        for hand in sorted(self._in_sight(), key=lambda hand: hand.track is None):
+        followed = [hand for hand in self.hands if not hand.trail.has_ended]
+        for hand in sorted(followed, key=lambda hand: hand.track is None):
             elder = next((other for other in kept if hand.last.distance(other.last) < 0.3), None)
             if elder is None:
                 kept.append(hand)
                 continue
             self.hands.remove(hand)
-            if hand.last.presence > elder.last.presence and hand.last.time_s >= elder.last.time_s:
+            is_surer = hand.last.presence > elder.last.presence or not elder.in_sight
+            if is_surer and hand.last.time_s >= elder.last.time_s:
                 elder.trail = hand.trail
 
 

@@ -74,9 +74,10 @@ class HandSearch:
             if is_due and len(chosen) < limit and not any(_repeats(look, it) for it in chosen):
                 chosen.append(look)
         for track, own in at_bodies.items():
-            is_due = own and own[0] not in chosen and waited_s(own[0]) >= _STIRRING_EVERY_S
-            if is_due and _stirs(bodies[track], motion, followed):
-                chosen.append(own[0])
+            for look in own[:1]:
+                is_due = look not in chosen and waited_s(look) >= _STIRRING_EVERY_S
+                if is_due and _stirs(bodies[track], motion, followed):
+                    chosen.append(look)
         self._looked_s |= {look.key: time_s for look in chosen}
         return chosen
 

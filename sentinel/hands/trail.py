@@ -154,6 +154,15 @@ class Trail:
 
     def _read(self, frame: Frame) -> HandPose | None:
         palm = self.expected_at(frame.time_s)
+        if pose := self._read_at(frame, palm):
+            return pose
+        # The glimpse may have been of something else.
+        self._glimpse.places[frame.time_s] = None
+        predicted = self.expected_at(frame.time_s)
+        is_elsewhere = math.dist(palm, predicted) > self.length_px / 4
+        return self._read_at(frame, predicted) if is_elsewhere and self.is_promising else None
+
+    def _read_at(self, frame: Frame, palm: Floats) -> HandPose | None:
         read = partial(self._reader.read, frame, length_px=self.length_px, angle=self._angle)
         # A hand that could not be read may have closed or opened, so the crops take turns.
         closed = self.last.is_closed != bool(self.failures % 2)

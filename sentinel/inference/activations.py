@@ -12,7 +12,7 @@ def logit(probability: float) -> float:
 
 
 def expit(logits: Floats) -> Floats:
-    return (1 + np.tanh(logits / 2)) / 2
+    return np.asarray((1 + np.tanh(logits / 2)) / 2)
 
 
 def softmax(logits: Floats) -> Floats:

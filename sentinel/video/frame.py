@@ -89,8 +89,10 @@ class Frame:
         if step >= 2:
             bounds = region.bounds.intersection(self.box)
             x1, y1 = int(bounds.x1 * across), int(bounds.y1 * down)
-            columns = int(bounds.x2 * across - x1) // step
-            rows = int(bounds.y2 * down - y1) // step
+            columns = min(
+                math.ceil((bounds.x2 * across - x1) / step), (plane.shape[1] - x1) // step
+            )
+            rows = min(math.ceil((bounds.y2 * down - y1) / step), (plane.shape[0] - y1) // step)
             if min(columns, rows) > 0:
                 plane = shrink(
                     plane[y1 : y1 + rows * step, x1 : x1 + columns * step], columns, rows

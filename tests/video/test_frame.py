@@ -54,3 +54,9 @@ def test_a_spot_stays_where_the_region_says_at_any_scale(side_px):
 
 def test_scaling_never_enlarges():
     assert FRAME.scaled(500).shape == (64, 96, 3)
+
+
+@pytest.mark.parametrize("side", [41, 67.5, 99])
+def test_a_shrunken_crop_has_no_dark_edge(side):
+    frame = Frame.from_rgb(0, np.full((200, 200, 3), 200, np.uint8))
+    assert frame.crop(Region(100.3, 99.6, side, side), 18, 18).min() == 200
