@@ -8,6 +8,7 @@ from typing import Self
 from sentinel.config.recognition import Recognition, Rule
 from sentinel.detection.choice import load_detector
 from sentinel.detection.people import PersonDetector
+from sentinel.detection.window import warm_up
 from sentinel.errors import SentinelError
 from sentinel.gestures.recogniser import NetworkRecogniser, Recogniser
 from sentinel.hands.landmarks import LandmarkReader
@@ -35,6 +36,7 @@ class Perception:
         gesture_files = [find_model(name) for name in settings.models]
         recognisers = tuple(map(NetworkRecogniser, gesture_files))
         detector, notice = load_detector(settings.detector, settings.device, settings.precision)
+        warm_up(detector)
         palms = PalmDetector(palm_file := find_model("palm_detection_lite.tflite"))
         crop_px = max(recogniser.crop_px for recogniser in recognisers)
         landmarks = LandmarkReader(hand_file := find_model("hand_landmark_lite.tflite"), crop_px)

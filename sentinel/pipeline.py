@@ -21,7 +21,6 @@ from sentinel.video.frame import Frame
 
 MIN_STEP_S = 0.045
 """Frames closer than this add cost and nothing else: 25 and 30 fps are halved, 20 fps is not."""
-SEARCH_EVERY_S = 0.67
 
 Covers = Callable[[float, float], bool]
 """Whether gestures count at a point, given as fractions of the picture's width and height."""
@@ -54,7 +53,7 @@ class Pipeline:
         self._credit = Credit(ids)
         self._gestures = GestureReader(perception.recognisers, perception.settings, self._credit)
         self._rules = [CounterGesture(rule) for rule in rules]
-        self._stepped_s = self._round = -math.inf
+        self._stepped_s = -math.inf
 
     def step(self, frame: Frame) -> list[Event]:
         if frame.time_s - self._stepped_s < MIN_STEP_S:
@@ -63,9 +62,7 @@ class Pipeline:
         self._motion.watch(frame)
         enhanced = EnhancedFrame(frame)
         self._hands.follow(enhanced)
-        # Rounds keep to a grid, so that a pass that starts midway falls into step with a whole one.
-        if (round_ := frame.time_s // SEARCH_EVERY_S) != self._round and self._admits(Work.PEOPLE):
-            self._round = round_
+        if self._people.is_due(frame.time_s) and self._admits(Work.PEOPLE):
             self._search(frame, enhanced)
         return self._decide(frame.time_s)
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from sentinel.geometry import Box, Image
-from sentinel.video.frame import Frame, shrink
+from sentinel.video.frame import Frame
 
 _THUMBNAIL_PX = 320
 _EVERY_S = 0.16
@@ -31,13 +31,16 @@ class MotionDetector:
         self._seen_s = frame.time_s
         self._cell_px = max(frame.width, frame.height) / _THUMBNAIL_PX
         size = math.ceil(frame.width / self._cell_px), math.ceil(frame.height / self._cell_px)
-        thumbnail = shrink(frame.planes.y, *size)
+        # Sampling to twice the size and averaging from there reads a fraction of the pixels.
+        twice = 2 * size[0], 2 * size[1]
+        sampled = cv2.resize(frame.planes.y, twice, interpolation=cv2.INTER_NEAREST)
+        thumbnail = np.asarray(cv2.resize(sampled, size, interpolation=cv2.INTER_AREA), np.uint8)
         if thumbnail.shape == self._previous.shape:
             difference = cv2.absdiff(thumbnail, self._previous)
             # Sensor noise raises the whole picture's difference a little. Lights raise it a lot.
-            noise = min(float(np.median(difference[::4, ::4])), _MAX_NOISE)
+            noise = min(_median(difference[::4, ::4]), _MAX_NOISE)
             threshold = _MIN_DIFFERENCE + 4 * noise
-            self._changed[difference > threshold] = 1
+            self._changed |= difference > threshold
         else:
             self._changed = np.zeros_like(thumbnail)
         self._previous = thumbnail
@@ -52,3 +55,8 @@ class MotionDetector:
             for x, y, width, height, cells in patches[np.argsort(-patches[:, 4])[:50]].tolist()
             if cells >= _MIN_CELLS
         ]
+
+
+def _median(levels: Image) -> int:
+    """By counting, in a fifth of the time that sorting takes."""
+    return int(np.searchsorted(np.bincount(levels.ravel()).cumsum(), levels.size / 2))

@@ -10,26 +10,35 @@ from sentinel.inference.work import Admits, Work
 from sentinel.video.frame import Frame
 
 _WHOLE_PX, _ZOOM_PX = 512, 160
+_ROUND_S, _BUSY_ROUND_S = 0.67, 0.83
+"""The second is for a scene with movement all over, where each round costs most."""
 _SWEEP_EVERY_S = 5.0
-_READABLE_PX = 150
+_READABLE_PX = 180
 """Someone shorter than this in the picture has hands too small to read."""
 _RELIABLE_PX = 80
 """The detector may miss someone shorter than this in its input."""
 _ZOOMS_PER_ROUND = 2
 _CLEAR_SCORE = 0.4
+_ROUNDING_S = 1e-6
 
 
 class PeopleSearch:
     def __init__(self, detector: PersonDetector, admits: Admits) -> None:
         self._detector = detector
         self._admits = admits
-        self._swept_s = self._checked_s = -math.inf
+        self._round_s = _ROUND_S
+        self._asked_s = self._swept_s = self._checked_s = -math.inf
         self._near: list[Detection] = []
         self._distant: list[Detection] = []
         self._turn = 0
 
+    def is_due(self, time_s: float) -> bool:
+        """Rounds keep to a grid, so that a pass that starts midway falls into step with others."""
+        return self._asked_s < time_s - time_s % self._round_s - _ROUNDING_S
+
     def detect(self, frame: Frame, motion: Sequence[Box]) -> list[Detection]:
         """Where nothing has moved, the people found before are still there."""
+        self._asked_s, self._round_s = frame.time_s, _ROUND_S
         is_due = frame.time_s - self._swept_s >= _SWEEP_EVERY_S
         if motion or is_due:
             self._near = self._search(frame, motion, is_due=is_due)
@@ -43,6 +52,7 @@ class PeopleSearch:
         people = None if is_due else search_window(self._detector, frame, motion, self._near, scale)
         if people is None:
             self._swept_s = frame.time_s
+            self._round_s = _ROUND_S if is_due else _BUSY_ROUND_S
             return self._detector.detect(frame, frame.box, _WHOLE_PX)
         return people
 

@@ -44,6 +44,13 @@ def search_window(
     return found + [person for person in still if not is_among(person.box, boxes)]
 
 
+def warm_up(detector: PersonDetector) -> None:
+    """Compiles each size now, which would otherwise hold a camera up just as someone appears."""
+    blank = Frame.from_rgb(0, np.zeros((8, 8, 3), np.uint8))
+    for side_px in _SIDES_PX:
+        detector.detect(blank, blank.box, side_px)
+
+
 def _square_within(picture: Box, centre: tuple[float, float], side: float) -> Box:
     """As near to `centre` as it can be without wasting pixels outside the picture."""
     x, y = (

@@ -2,7 +2,6 @@
 
 import itertools
 import math
-from collections import deque
 from collections.abc import Mapping, Sequence
 from functools import partial
 
@@ -16,17 +15,15 @@ from sentinel.hands.hand import Hand
 from sentinel.hands.landmarks import LandmarkReader
 from sentinel.hands.palms import Palm, PalmDetector
 from sentinel.hands.pose import HandPose
+from sentinel.hands.recent import RecentFrames
 from sentinel.hands.search import MIN_HAND_PX, HandSearch, Look
-from sentinel.hands.trail import SURE_PRESENCE, Trail
+from sentinel.hands.trail import SURE_PRESENCE, UPRIGHT, Trail
 from sentinel.inference.work import Admits, Work
 from sentinel.tracking.track import Track
 from sentinel.video.frame import Frame
 
-LOOK_BACK_S = 1.6
-"""A new hand is followed back this far, so that a fold made before it was found still counts."""
-
 _HANGING = math.radians(125)
-_CERTAIN_PRESENCE = 0.9
+_CERTAIN_PRESENCE, _SURE_PALM = 0.9, 0.5
 _SEEK_EVERY_S = 0.25
 _SEEK_FOR_S = 1.2
 _SAME_FOR_S = 1.0
@@ -44,20 +41,18 @@ class HandFollower:
         self._admits = admits
         self._search = HandSearch()
         self._numbers = itertools.count(1)
-        self._recent: deque[Frame] = deque()
+        self._recent = RecentFrames()
         self.hands: list[Hand] = []
         """Those being followed, and those lost so lately that they may return."""
 
     def follow(self, frame: Frame) -> None:
         """Takes every frame, in order."""
-        self._recent.append(frame)
-        while frame.time_s - self._recent[0].time_s > LOOK_BACK_S:
-            self._recent.popleft()
+        self._recent.add(frame)
         self.hands = [hand for hand in self.hands if _is_remembered(hand, frame.time_s)]
         for hand in self.hands:
             hand.trail.folds_only = self._spares(hand)
             if not hand.trail.has_ended and self._admits(hand.work):
-                hand.extend(hand.trail.follow(self._between(hand.trail.tried_s, math.inf)))
+                hand.extend(hand.trail.follow(self._recent.between(hand.trail.tried_s, math.inf)))
         self._drop_doubles()
         for hand in list(self.hands):
             if _is_worth_seeking(hand, frame.time_s) and self._admits(hand.work):
@@ -94,11 +89,11 @@ class HandFollower:
     def _in_sight(self) -> list[Hand]:
         return [hand for hand in self.hands if hand.in_sight]
 
-    def _between(self, start_s: float, end_s: float) -> list[Frame]:
-        return [frame for frame in self._recent if start_s < frame.time_s < end_s]
-
     def _look(self, frame: Frame, look: Look, tracks: Sequence[Track]) -> None:
         for palm in (*self._palms.find(frame, look.square, look.hand_px)[:3], *look.guesses):
+            # Most of these are bags, sleeves and faces.
+            if look.work is Work.GLANCE and abs(palm.angle) > UPRIGHT and palm.score < _SURE_PALM:
+                continue
             if self._is_new(frame, palm.centre) and (pose := self._confirm(frame, palm)):
                 self._start(frame, pose, _velocity_at(pose.centre, tracks))
 
@@ -128,7 +123,7 @@ class HandFollower:
         since_s = hand.last.time_s if hand else -math.inf
         start_trail = partial(Trail, self._landmarks, frame, pose, folds_only=self._spares(hand))
         backwards = start_trail(hand.trail.velocity if hand else velocity)
-        earlier = backwards.follow(self._between(since_s, pose.time_s)[::-1])
+        earlier = backwards.follow(self._recent.between(since_s, pose.time_s)[::-1])
         trail = start_trail(_velocity_between(pose, earlier, velocity))
         trail.inherit(backwards)
         if hand is None:

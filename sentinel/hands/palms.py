@@ -25,6 +25,7 @@ class Palm:
     length_px: float
     """Of the whole hand."""
     angle: float
+    score: float = 1.0
 
 
 class PalmDetector:
@@ -45,5 +46,5 @@ class PalmDetector:
             across, down = hit.points[_MIDDLE_KNUCKLE] - hit.points[_WRIST]
             length_px = _HAND_LENGTHS_PER_BOX * hit.box.width * square.width
             centre = square.to_picture(np.array(hit.box.centre))
-            palms.append(Palm(centre, length_px, math.atan2(across, -down)))
+            palms.append(Palm(centre, length_px, math.atan2(across, -down), hit.score))
         return palms

@@ -17,7 +17,7 @@ _CHANGE = 0.22
 _STRIDE_LENGTHS = 0.5
 _STILL_STRIDE_S, _IDLE_STRIDE_S, _UNLIKE_STRIDE_S = 0.25, 0.5, 0.12
 _ALERT_S = 1.2
-_UPRIGHT = math.radians(45)
+UPRIGHT = math.radians(45)
 _EAGER_FAILURES, _LOST_STRIDE_S = 2, 0.18
 _SHOWN_S = 2.5
 _MAX_GAP_S = 1.5
@@ -125,7 +125,7 @@ class Trail:
     @property
     def _is_idle(self) -> bool:
         """It lies on its side, as a hand does that carries something, and as few do that signal."""
-        return self.folds_only and not self.is_promising and abs(self._angle) > _UPRIGHT
+        return self.folds_only and not self.is_promising and abs(self._angle) > UPRIGHT
 
     def _has_changed(self, pose: HandPose) -> bool:
         """The thumb's tuck is the first warning of a fold, but only on a hand held open."""
@@ -178,7 +178,7 @@ class Trail:
         return pose
 
     def _is_offered(self, pose: HandPose) -> bool:
-        return pose.is_shown and (abs(pose.angle) < _UPRIGHT or not self.folds_only)
+        return pose.is_shown and (abs(pose.angle) < UPRIGHT or not self.folds_only)
 
     def _strays(self, pose: HandPose, palm: Floats) -> bool:
         return math.dist(pose.centre, palm) > self.length_px / 4

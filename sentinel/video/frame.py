@@ -85,7 +85,7 @@ class Frame:
         xx, xy, x = xx * across / width, xy * across / height, x * across
         yx, yy, y = yx * down / width, yy * down / height, y * down
         # A warp reads only the nearest pixels, so a strong reduction is averaged first.
-        step = int(math.hypot(xx, yx) + 1e-6)
+        step = 2 * int(math.hypot(xx, yx) / 2 + 1e-6)
         if step >= 2:
             bounds = region.bounds.intersection(self.box)
             x1, y1 = int(bounds.x1 * across), int(bounds.y1 * down)
@@ -94,7 +94,7 @@ class Frame:
             )
             rows = min(math.ceil((bounds.y2 * down - y1) / step), (plane.shape[0] - y1) // step)
             if min(columns, rows) > 0:
-                plane = shrink(
+                plane = _shrink(
                     plane[y1 : y1 + rows * step, x1 : x1 + columns * step], columns, rows
                 )
                 xx, xy, x, yx, yy, y = (each / step for each in (xx, xy, x - x1, yx, yy, y - y1))
@@ -106,7 +106,7 @@ class Frame:
         )
 
 
-def shrink(plane: Image, width: int, height: int) -> Image:
+def _shrink(plane: Image, width: int, height: int) -> Image:
     """Averages 16 pixels at most for each that it gives, so a large picture costs no more."""
     if plane.shape != (2 * height, 2 * width):
         plane = cast(Image, cv2.resize(plane, (2 * width, 2 * height)))
