@@ -127,6 +127,7 @@ class Counts(NamedTuple):
     frames_skipped: int = 0
     searches_declined: int = 0
     glances_declined: int = 0
+    frames_unchanged: int = 0
 
 
 @dataclass(frozen=True, slots=True)

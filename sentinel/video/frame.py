@@ -54,6 +54,12 @@ class Frame:
     def planes(self) -> Planes:
         return self._load()
 
+    def copy(self) -> "Frame":
+        """For keeping: a decoder's pool of buffers grows with each one held, and never shrinks."""
+        own = self.planes
+        planes = Planes(own.y.copy(), own.cb.copy(), own.cr.copy(), own.to_rgb)
+        return Frame(self.time_s, self.width, self.height, lambda: planes)
+
     @property
     def box(self) -> Box:
         return Box(0, 0, self.width, self.height)

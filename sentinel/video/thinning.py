@@ -2,6 +2,7 @@
 
 A picture depends on all those since the last key frame. So a resting camera has only its key
 frames decoded, and the packets since are held: if that picture shows a raised hand, none is lost.
+A dozing camera holds them too, and gives them up only if the next key frame looks the same.
 """
 
 import math
@@ -10,6 +11,8 @@ from collections.abc import Callable, Iterable
 import av
 from av.video.frame import PictureType
 
+from sentinel.video.dozing import Doze
+from sentinel.video.frame import Frame
 from sentinel.video.intake import Arrived
 
 OVERRUN_S = 2.5
@@ -28,6 +31,13 @@ class Pace:
     def may_rest(self) -> bool:
         return False
 
+    def may_doze(self) -> bool:
+        return False
+
+    def differs(self, key_frame: Frame) -> bool:
+        """From the one that it was last asked about."""
+        return True
+
     def must_wake(self) -> bool:
         return True
 
@@ -40,6 +50,9 @@ class Pace:
     def note_skipped(self) -> None:
         """One picture will never be analysed."""
 
+    def note_unchanged(self) -> None:
+        """One picture was left out between two key frames that look the same."""
+
 
 class Thinner:
     """For one connection. Each packet is let through or given to `pass_over`, in order."""
@@ -47,6 +60,7 @@ class Thinner:
     def __init__(self, pace: Pace, pass_over: Callable[[Arrived], None]) -> None:
         self._pace = pace
         self._pass_over = pass_over
+        self._doze = Doze(pace.may_doze, pace.differs)
         self._held: list[Arrived] = []
         self._held_since_s = self._key_at_s = -math.inf
         self._is_overrun = False
@@ -54,20 +68,24 @@ class Thinner:
 
     def let_through(self, arrived: Arrived, now_s: float) -> list[Arrived]:
         """The packets to decode now."""
+        was_dozing = self._doze.is_on and not self._is_overrun
+        self._doze.note(arrived)
+        if was_dozing and not self._doze.is_on:
+            return self._release([*self._held, arrived])
         if arrived.is_key:
             for each in self._held:
-                self._pace.note_skipped()
+                (self._pace.note_unchanged if was_dozing else self._pace.note_skipped)()
                 self._pass_over(each)
             self._held, self._is_overrun = [], False
         if not self._held:
             self._held_since_s = now_s
         self._held.append(arrived)
         self._is_overrun |= now_s - arrived.at_s > OVERRUN_S
-        if self._holds(arrived, now_s):
-            return []
-        due, self._held, self._is_overrun = self._held, [], False
-        if due[0].is_key:
-            self._awaits_key_picture = True
+        return [] if self._holds(arrived, now_s) else self._release(self._held)
+
+    def _release(self, due: list[Arrived]) -> list[Arrived]:
+        self._held, self._is_overrun = [], False
+        self._awaits_key_picture |= any(each.is_key for each in due)
         return due
 
     def note_pictures(self, pictures: Iterable[av.VideoFrame]) -> None:
@@ -88,6 +106,8 @@ class Thinner:
             return True
         if self._awaits_key_picture or arrived.at_s - self._key_at_s < GLIMPSE_S:
             return False
+        if self._doze.is_on:
+            return True
         # When the pressure ends, each camera goes on from its own next key frame. If all caught
         # up at once, it would begin again.
         return self._pace.may_rest() if len(self._held) == 1 else not self._pace.must_wake()

@@ -93,7 +93,7 @@ class Analyst:
     def _step(self, pipeline: Pipeline, arrival: Arrival) -> list[Event]:
         self._scheduler.begin_frame(arrival.frame.time_s, arrival.at_s)
         began_s = time.thread_time()
-        events = pipeline.step(arrival.frame)
+        events = pipeline.step(arrival.frame.copy())
         self._scheduler.end_frame(time.thread_time() - began_s)
         return events
 

@@ -16,7 +16,7 @@ class Meter:
     """Each count has one thread that writes it, so none needs a lock."""
 
     def __init__(self) -> None:
-        self._analysed = self._skipped = 0
+        self._analysed = self._skipped = self._unchanged = 0
         self._declined = dict.fromkeys(Work, 0)
         self._delay_s = 0.0
         self._skipped_at_s = -math.inf
@@ -35,6 +35,9 @@ class Meter:
         self._skipped += 1
         self._skipped_at_s = now_s
 
+    def note_unchanged(self) -> None:
+        self._unchanged += 1
+
     def shortfall(self, now_s: float) -> CameraStatus | None:
         """Work that was put off for a moment is no fault. A frame that was lost is."""
         if now_s - self._skipped_at_s < RECENT_S:
@@ -44,7 +47,13 @@ class Meter:
     def read(self, now_s: float) -> CameraLoad:
         """Call it at least once a second."""
         declined, readings = self._declined, self._readings
-        total = Counts(self._analysed, self._skipped, declined[Work.PEOPLE], declined[Work.GLANCE])
+        total = Counts(
+            self._analysed,
+            self._skipped,
+            declined[Work.PEOPLE],
+            declined[Work.GLANCE],
+            self._unchanged,
+        )
         delay_s, self._delay_s = self._delay_s, 0.0
         readings.append((now_s, total, delay_s))
         while now_s - readings[0][0] > RECENT_S:

@@ -7,13 +7,15 @@ from enum import IntEnum
 class Cut(IntEnum):
     """What is given up under overload, from first to last. Hands in mid-gesture never are."""
 
-    GLANCES = 0
-    SEARCHES = 1
-    MAKE_WAY = 2
+    UNCHANGED_FRAMES = 0
+    """Those between two key frames that show the same empty scene."""
+    GLANCES = 1
+    SEARCHES = 2
+    MAKE_WAY = 3
     """Cameras that show no gesture wait before they decode or run a model."""
-    QUIET_FRAMES = 3
+    QUIET_FRAMES = 4
     """All but the key frames of cameras that show no raised hand."""
-    RAISED_FRAMES = 4
+    RAISED_FRAMES = 5
     """The same, of those that show a raised hand but no gesture."""
 
 

@@ -9,7 +9,10 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from sentinel.detection.motion import MotionDetector
+from sentinel.hands.search import MIN_HAND_PX
 from sentinel.inference.work import Work
+from sentinel.video.frame import Frame
 from sentinel.video.thinning import Pace
 from sentinel.workers.meter import Meter
 from sentinel.workers.pressure import Cut, Pressure
@@ -23,6 +26,7 @@ class _Trigger:
 
 
 _TRIGGERS = {
+    Cut.UNCHANGED_FRAMES: _Trigger(0.2, 0.12, lasts_s=300),
     Cut.GLANCES: _Trigger(0.3, 0.12, lasts_s=0.5),
     Cut.SEARCHES: _Trigger(0.5, 0.2, lasts_s=0.5),
     Cut.MAKE_WAY: _Trigger(math.inf, 0.2, lasts_s=0.2),
@@ -42,6 +46,8 @@ _RATIONS = {Work.PEOPLE: _Ration(Cut.SEARCHES, 1.5), Work.GLANCE: _Ration(Cut.GL
 
 _URGENT_FOR_S = 3.0
 """After a camera last asked for such work. It outlasts the gap between a resting one's pictures."""
+_EMPTY_AFTER_S = 6.0
+"""As long as a hand may be withdrawn between two folds."""
 _TURN_S, _BETWEEN_TURNS_S = 4.0, 30.0
 """However deep the cuts, a raised hand gets a turn at full rate, in which to begin a gesture."""
 _LONGEST_WAIT_S, _WAIT_STEP_S = 1.2, 0.025
@@ -63,6 +69,7 @@ class Scheduler(Pace):
         sleep: Callable[[float], None] = time.sleep,
     ) -> None:
         self.meter = Meter()
+        self._key_frames = MotionDetector()
         self._pressure = pressure
         self._clock = clock
         self._sleep = sleep
@@ -129,7 +136,7 @@ class Scheduler(Pace):
     @property
     def is_short(self) -> bool:
         """Whether anything is being given up."""
-        return any(map(self._is_cut, Cut))
+        return any(self._is_cut(cut) for cut in Cut if cut is not Cut.UNCHANGED_FRAMES)
 
     def may_rest(self) -> bool:
         now_s = self._clock()
@@ -137,6 +144,17 @@ class Scheduler(Pace):
             return False
         cut = Cut.RAISED_FRAMES if self._shows(Work.RAISED) else Cut.QUIET_FRAMES
         return self._pressure.is_in_force(cut, now_s)
+
+    def may_doze(self) -> bool:
+        """Any person or movement in the picture has the pipeline ask for more than its search."""
+        now_s, asked_s = self._clock(), self._asked_at_s
+        stirred_s = max(asked_s[work] for work in Work if work is not Work.PEOPLE)
+        is_empty = now_s - stirred_s > _EMPTY_AFTER_S
+        return is_empty and self._pressure.is_in_force(Cut.UNCHANGED_FRAMES, now_s)
+
+    def differs(self, key_frame: Frame) -> bool:
+        self._key_frames.watch(key_frame)
+        return any(max(each.width, each.height) >= MIN_HAND_PX for each in self._key_frames.take())
 
     def must_wake(self) -> bool:
         return self._shows_a_hand() and not self.may_rest()
@@ -147,6 +165,9 @@ class Scheduler(Pace):
 
     def note_skipped(self) -> None:
         self.meter.note_skipped(self._clock())
+
+    def note_unchanged(self) -> None:
+        self.meter.note_unchanged()
 
     def _shows(self, work: Work) -> bool:
         return self._clock() - self._asked_at_s[work] < _URGENT_FOR_S

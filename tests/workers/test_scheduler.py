@@ -151,7 +151,9 @@ def test_a_frame_that_was_granted_a_search_may_finish_it(machine):
 def test_cuts_lapse_when_the_camera_that_imposed_them_is_heard_no_more(machine):
     machine.falls_behind(machine.camera(Work.GESTURE), 5)
     machine.now_s += 6
-    assert not any(machine.pressure.is_in_force(cut, machine.now_s) for cut in Cut)
+    in_force = [cut for cut in Cut if machine.pressure.is_in_force(cut, machine.now_s)]
+    assert in_force == [Cut.UNCHANGED_FRAMES]
+    assert not machine.pressure.is_in_force(Cut.UNCHANGED_FRAMES, machine.now_s + 300)
 
 
 def test_a_camera_that_is_slow_with_cores_to_spare_cuts_only_its_own_work(machine):

@@ -22,6 +22,7 @@ Labels = TypeVar("Labels", bound=tuple[str, ...])
 
 _COUNTS = {
     "frames_analysed": "Pictures that reached its pipeline.",
+    "frames_unchanged": "Pictures left out between two key frames of the same empty scene.",
     "frames_skipped": "Pictures that were left out for want of time.",
     "searches_declined": "Times that a search for people was put off.",
     "glances_declined": "Times that a look at a low hand or a distant person was put off.",

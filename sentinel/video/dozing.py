@@ -1,0 +1,59 @@
+"""Whether the pictures between two key frames of an empty scene need decoding at all."""
+
+import math
+from collections import deque
+from collections.abc import Callable
+from typing import cast
+
+import av
+
+from sentinel.video.decoding import PIXEL_GUARD, to_frame
+from sentinel.video.frame import Frame
+from sentinel.video.intake import Arrived
+
+_SWELLING = 1.5
+"""A packet this many times the largest of the stretch before has something new in it."""
+_LEAST_PACKETS, _MOST_PACKETS = 8, 64
+"""Between key frames. With fewer, comparing those would cost more than decoding everything."""
+_AWAKE_S = 4.0
+"""Time enough for the pipeline to find what changed."""
+
+
+class Doze:
+    """`differs` says whether a key frame's picture is unlike the one that it was given before."""
+
+    def __init__(self, is_allowed: Callable[[], bool], differs: Callable[[Frame], bool]) -> None:
+        self._is_allowed = is_allowed
+        self._differs = differs
+        self._sizes: deque[int] = deque(maxlen=_MOST_PACKETS)
+        self._usual_size = 0
+        self._woken_s = -math.inf
+        self.is_on = False
+        """Nothing has shown any change since the last key frame."""
+
+    def note(self, arrived: Arrived) -> None:
+        """Takes every packet, in order."""
+        was_on = self.is_on
+        if arrived.is_key:
+            is_worth_it = len(self._sizes) >= _LEAST_PACKETS
+            is_calm = arrived.at_s - self._woken_s > _AWAKE_S and self._is_allowed()
+            self.is_on = is_worth_it and is_calm and self._is_same(arrived)
+            self._usual_size = max(self._sizes, default=0)
+            self._sizes.clear()
+        else:
+            self._sizes.append(size := arrived.packet.size)
+            self.is_on &= size <= _SWELLING * self._usual_size and self._is_allowed()
+        if was_on and not self.is_on:
+            self._woken_s = arrived.at_s
+
+    def _is_same(self, key: Arrived) -> bool:
+        """By a decoder of its own, so that the camera's can still go on from where it stopped."""
+        stream = key.packet.stream
+        decoder = cast(av.VideoCodecContext, av.CodecContext.create(stream.codec_context.name, "r"))
+        decoder.extradata, decoder.thread_count = stream.codec_context.extradata, 1
+        decoder.options = dict(PIXEL_GUARD)
+        try:
+            pictures = decoder.decode(key.packet) + decoder.decode(None)
+        except av.FFmpegError:
+            return False
+        return bool(pictures) and not self._differs(to_frame(pictures[0], stream, key.at_s))
