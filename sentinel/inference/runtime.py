@@ -91,8 +91,7 @@ class Network:
         The `repr` of `variant` must hold whatever else decides the graph, such as its size.
         """
         code = [Path(inspect.getfile(build)), *sorted(Path(__file__).parent.glob("*.py"))]
-        weights = [file.with_suffix(".bin")] if file.suffix == ".xml" else []
-        key = repr((variant, build.__qualname__, *map(_version, (file, *weights, *code))))
+        key = repr((variant, build.__qualname__, *map(version_of, (file, *code))))
 
         def build_alone() -> Graph:
             with _building:
@@ -147,9 +146,11 @@ def _resize(graph: Graph, side_px: int) -> None:
     graph.validate_nodes_and_infer_types()
 
 
-def _version(file: Path) -> tuple[str, int, int] | None:
+def version_of(file: Path) -> object:
+    """Changes when the file does, or the weights beside an `.xml`."""
     try:
         status = file.stat()
     except OSError:
-        return None  # Reading it will say what is wrong.
-    return str(file.resolve()), status.st_size, status.st_mtime_ns
+        return str(file)  # Reading it will say what is wrong.
+    weights = version_of(file.with_suffix(".bin")) if file.suffix == ".xml" else None
+    return str(file.resolve()), status.st_size, status.st_mtime_ns, weights

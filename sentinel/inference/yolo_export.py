@@ -22,7 +22,14 @@ from ruamel.yaml.error import YAMLError
 from sentinel.errors import SentinelError
 from sentinel.geometry import Image
 from sentinel.inference.compiled import CPU, Device
-from sentinel.inference.runtime import Graph, Network, metadata, read_graph, take_rgb_bytes
+from sentinel.inference.runtime import (
+    Graph,
+    Network,
+    metadata,
+    read_graph,
+    take_rgb_bytes,
+    version_of,
+)
 
 _DYNAMIC_EXPORT_SHAPE = [1, 3, 640, 640]
 _KEPT_SHAPES = 16
@@ -44,7 +51,7 @@ class YoloExport:
 
     def __init__(self, path: Path, *, device: Device = CPU) -> None:
         file = next(path.glob("*.xml"), path) if path.is_dir() else path
-        self._file, self._device = file, device
+        self._file, self._version, self._device = file, version_of(file), device
         graph = read_graph(file)
         try:
             self.properties = _properties(file, graph)
@@ -94,7 +101,8 @@ class YoloExport:
         def build() -> Graph:
             return take_rgb_bytes(self.reshaped(height, width), channels_first=True)
 
-        return Network.cached(self._file, build, (height, width), self._device)
+        # The graph is the one read at the start, even if the file has been replaced since.
+        return Network.cached(self._file, build, (height, width, self._version), self._device)
 
     def reshaped(self, height: int, width: int) -> Graph:
         graph = self._graph.clone()
