@@ -41,6 +41,9 @@ notifications:
 
 recognition:
   detector: auto                     # auto, yolo, mediapipe, or an Ultralytics model's name or path
+  device: auto                       # auto, cpu, cuda, gpu or npu: docs/hardware.md.
+  precision: auto                    # full turns off the faster 8-bit and 16-bit detectors.
+  decoder: software                  # Or hardware, such as cuda or vaapi.
 
 alarms:
   escalate_after: 60                 # Seconds that an alert may go unacknowledged.
@@ -52,6 +55,7 @@ evidence:
 footage:
   # folders: [/srv/recordings]       # Where operators may pick recordings to search.
   max_upload_gb: 20
+  # jobs: 2                          # The most cores for recordings. Without it, all of them.
 
 # Open and pinned alerts are always kept, and 0 sets no limit. More keys: docs/retention.md.
 retention:

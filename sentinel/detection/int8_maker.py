@@ -1,12 +1,14 @@
 """Makes an INT8 copy of a YOLO export, and keeps it only if it sees what the original sees."""
 
-import shutil
+import os
 import sys
+import threading
 from collections.abc import Iterable
 from pathlib import Path
 
 import cv2
 import numpy as np
+import psutil
 
 from sentinel.detection.int8 import PICTURES, REFUSAL, TILE_PX
 from sentinel.detection.people import Detection, PersonDetector
@@ -23,17 +25,13 @@ _LEAST_AGREEMENT = 0.85
 
 
 def make(path: Path, folder: Path) -> None:
-    """`folder` appears whole or not at all."""
     strip = np.asarray(cv2.imdecode(np.fromfile(PICTURES, np.uint8), cv2.IMREAD_COLOR_RGB))
     tiles = list(strip.reshape(-1, TILE_PX, TILE_PX, 3))
-    scratch = folder.with_name(f".{folder.name}")
-    shutil.rmtree(scratch, ignore_errors=True)
-    scratch.mkdir(parents=True)
-    write_int8(YoloExport(path), tiles[::2], scratch)
-    share = agreement(YoloDetector(path), YoloDetector(scratch), tiles[1::2])
+    write_int8(YoloExport(path), tiles[::2], folder)
+    share = agreement(YoloDetector(path), YoloDetector(folder), tiles[1::2])
     if share < _LEAST_AGREEMENT:
-        (scratch / REFUSAL).write_text(f"It agreed with the original on {share:.0%} of people.\n")
-    scratch.rename(folder)
+        verdict = f"Its INT8 copy agreed with the original on {share:.0%} of people.\n"
+        (folder / REFUSAL).write_text(verdict)
 
 
 def agreement(original: PersonDetector, copy: PersonDetector, pictures: Iterable[Image]) -> float:
@@ -61,6 +59,15 @@ def _are_alike(person: Detection, twin: Detection) -> bool:
     return bool(error_px < _SAME_HEIGHTS * person.box.height)
 
 
+def _end_with(parent: int) -> None:
+    try:
+        psutil.Process(parent).wait()
+    finally:
+        os._exit(1)
+
+
 if __name__ == "__main__":
+    original, folder, parent = sys.argv[1:]
+    threading.Thread(target=_end_with, args=(int(parent),), daemon=True).start()
     expect_callers(1)
-    make(*map(Path, sys.argv[1:]))
+    make(Path(original), Path(folder))

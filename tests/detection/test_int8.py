@@ -1,13 +1,20 @@
+import os
 import shutil
+import subprocess
+import sys
 
 import cv2
+import psutil
 import pytest
+from filelock import FileLock
 
 from sentinel.detection import int8
 from sentinel.detection.int8_maker import agreement
 from sentinel.detection.yolo import YoloDetector
 from sentinel.errors import SentinelError
 from sentinel.inference.yolo_export import YoloExport
+from tests.support.command import is_running
+from tests.support.waiting import until
 
 
 @pytest.fixture
@@ -18,10 +25,25 @@ def original(shared):
 @pytest.fixture
 def copies(original, tmp_path, monkeypatch):
     """A cache of this test's own, which starts with the copy in it."""
-    int8.load_fastest(original)
-    shutil.copytree(int8.cache_dir() / "int8", tmp_path / "int8")
+    folder = int8.load_fastest(original)._file.parent
+    shutil.copytree(folder, tmp_path / "int8" / folder.name)
     monkeypatch.setattr(int8, "cache_dir", lambda: tmp_path)
     return tmp_path / "int8"
+
+
+@pytest.fixture
+def maker(copies, tmp_path, monkeypatch):
+    """Empties the cache, and has a shell script take the maker's place. It counts its runs."""
+    (ready,) = copies.glob("yolov8n-pose-*")
+    ready.rename(tmp_path / "ready")
+
+    def arrange(script=f'cp {tmp_path}/ready/* "$5"'):
+        (program := tmp_path / "maker").write_text(f"#!/bin/sh\necho >> {tmp_path}/runs\n{script}")
+        program.chmod(0o700)
+        monkeypatch.setattr(sys, "executable", str(program))
+        return lambda: len((tmp_path / "runs").read_text())
+
+    return arrange
 
 
 def is_int8(export: YoloExport):
@@ -69,3 +91,50 @@ def test_a_file_that_is_no_model_is_refused_before_any_copy_is_tried(tmp_path, c
     with pytest.raises(SentinelError, match=r"model\.onnx.* is not a model"):
         int8.load_fastest(tmp_path / "model.onnx")
     assert not caplog.text
+
+
+def test_a_maker_that_fails_is_tried_again_only_a_day_later(original, maker, monkeypatch, caplog):
+    runs = maker("echo MemoryError >&2; exit 1")
+    assert not any(is_int8(int8.load_fastest(original)) for _ in range(2))
+    assert (runs(), caplog.text.count("MemoryError")) == (1, 2)
+    maker()
+    monkeypatch.setattr(int8, "RETRY_AFTER_S", 0)
+    assert is_int8(int8.load_fastest(original))
+
+
+def test_a_maker_that_was_stopped_is_tried_again_and_its_work_is_cleared(original, maker, tmp_path):
+    maker('touch "$5/half"; kill $$')
+    assert not is_int8(int8.load_fastest(original))
+    maker()
+    assert is_int8(int8.load_fastest(original))
+    assert not list(tmp_path.rglob("half"))
+
+
+def test_a_camera_does_not_wait_for_a_footage_job_to_make_the_copy(
+    original, maker, tmp_path, monkeypatch
+):
+    maker()
+    monkeypatch.setattr(os, "nice", lambda _: 0)
+    with FileLock(tmp_path / "int8-work/19/lock"):
+        assert is_int8(int8.load_fastest(original))
+
+
+def test_only_the_copies_used_last_are_kept(original, maker, copies):
+    maker()
+    for age in range(int8.MOST_COPIES):
+        (copies / str(age)).mkdir()
+        os.utime(copies / str(age), (100 - age, 100 - age))
+    assert is_int8(int8.load_fastest(original))
+    assert len(list(copies.iterdir())) == int8.MOST_COPIES
+    assert not (copies / str(int8.MOST_COPIES - 1)).exists()
+
+
+def test_the_maker_ends_with_a_parent_that_is_killed(original, tmp_path):
+    program = f"from sentinel.detection import int8; int8.load_fastest(int8.Path('{original}'))"
+    environment = {**os.environ, "XDG_CACHE_HOME": str(tmp_path)}
+    with subprocess.Popen([sys.executable, "-c", program], env=environment) as parent:
+        children = psutil.Process(parent.pid).children
+        (child,) = until(lambda: [c for c in children() if "-P" in c.cmdline()], 180)
+        parent.kill()
+    until(lambda: not is_running(child.pid), 180)
+    assert not list(tmp_path.rglob("model.xml"))
