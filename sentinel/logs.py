@@ -1,4 +1,4 @@
-"""Structured logs: one JSON object a line, on standard error."""
+"""Logs on standard error: as text, or as one JSON object a line."""
 
 import logging
 import os
@@ -8,6 +8,14 @@ from typing import Literal
 LogFormat = Literal["text", "json"]
 FORMAT_VARIABLE = "SENTINEL_LOG_FORMAT"
 """Child processes inherit it, and so write as their parent does."""
+
+
+def log_to_standard_error() -> None:
+    # Libraries stay at WARNING: httpx would log each webhook's address, which may hold a token.
+    logging.basicConfig(
+        format="%(asctime)s %(levelname)-7s %(message)s", datefmt="%Y-%m-%d %H:%M:%S"
+    )
+    logging.getLogger("sentinel").setLevel(logging.INFO)
 
 
 def follow_log_format() -> None:

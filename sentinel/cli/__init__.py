@@ -1,6 +1,5 @@
 """The `sentinel` command. Each command imports what it needs when it runs, to keep --help quick."""
 
-import logging
 import pkgutil
 import sys
 from typing import Annotated
@@ -8,6 +7,7 @@ from typing import Annotated
 import typer
 
 from sentinel.errors import SentinelError
+from sentinel.logs import log_to_standard_error
 
 COMMANDS = {
     "demo": "sentinel.cli.demo:demo",
@@ -26,7 +26,7 @@ COMMANDS = {
 
 
 def main() -> None:
-    _log_to_standard_error()
+    log_to_standard_error()
     try:
         build_app()(prog_name="sentinel")
     except SentinelError as error:
@@ -68,11 +68,3 @@ def _sentinel(
     ] = False,
 ) -> None:
     """Raises an alert when someone makes the Signal for Help at a security camera."""
-
-
-def _log_to_standard_error() -> None:
-    # Libraries stay at WARNING: httpx would log each webhook's address, which may hold a token.
-    logging.basicConfig(
-        format="%(asctime)s %(levelname)-7s %(message)s", datefmt="%Y-%m-%d %H:%M:%S"
-    )
-    logging.getLogger("sentinel").setLevel(logging.INFO)

@@ -12,9 +12,8 @@ from sentinel.detection.standby import WithStandby
 from sentinel.detection.ultralytics import UltralyticsDetector
 from sentinel.detection.yolo import YoloDetector
 from sentinel.errors import SentinelError
-from sentinel.inference.checkpoint import has_extra
 from sentinel.inference.compiled import Device
-from sentinel.inference.devices import check_device, has_nvidia_gpu, is_cuda
+from sentinel.inference.devices import check_device, is_cuda, prefers_cuda
 from sentinel.inference.manifest import DEFAULT_YOLO
 from sentinel.inference.models import ModelUnavailableError, find_model
 from sentinel.video.frame import Frame
@@ -30,11 +29,9 @@ def load_detector(setting: str, device: str = "auto", precision: str = "auto") -
     """The detector, and a notice for the operator when an `auto` had to fall back."""
     check_device(device)
     load = partial(_on_device, setting, full_precision=precision == "full")
-    if device != "auto":
-        return load(device)
-    if (setting == "auto" or setting.endswith(".pt")) and has_extra() and has_nvidia_gpu():
+    if prefers_cuda(setting, device):
         return _preferring_cuda(load)
-    return load("cpu")
+    return load("cpu" if device == "auto" else device)
 
 
 def _preferring_cuda(load: Callable[[str], Choice]) -> Choice:

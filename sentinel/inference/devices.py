@@ -4,6 +4,7 @@ import ctypes
 import sys
 
 from sentinel.errors import SentinelError
+from sentinel.inference.checkpoint import has_extra
 from sentinel.inference.compiled import core
 
 _DRIVER = "nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1"
@@ -21,6 +22,12 @@ def has_nvidia_gpu() -> bool:
 
 def is_cuda(setting: str) -> bool:
     return setting.partition(":")[0] == "cuda"
+
+
+def prefers_cuda(detector: str, device: str) -> bool:
+    """Whether these settings leave the choice open, and an NVIDIA GPU is there to be tried."""
+    is_open = device == "auto" and (detector == "auto" or detector.endswith(".pt"))
+    return is_open and has_extra() and has_nvidia_gpu()
 
 
 def check_device(setting: str) -> None:

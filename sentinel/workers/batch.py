@@ -3,16 +3,17 @@
 import itertools
 import tempfile
 from collections.abc import Iterator, Sequence
-from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Self
 
+from sentinel.config.recognition import Recognition
 from sentinel.config.site import Config
 from sentinel.errors import SentinelError
 from sentinel.events import Event
 from sentinel.store.footage.notes import Ended, Method, Note
 from sentinel.store.footage.unfinished import Unfinished
+from sentinel.workers.child import ChildEndedError
 from sentinel.workers.footage.crew import Crew
 from sentinel.workers.footage.dispatch import CrewWork, Logs, Work, work_here
 from sentinel.workers.footage.ledger import changed
@@ -89,7 +90,7 @@ class Batch:
             footage_s += sum(piece.length_s for piece in plan.pieces)
             needed = min(self._cores, pieces, int(footage_s / _WORTH_A_PROCESS_S))
         self._plans = itertools.chain(ahead, self._plans)
-        is_too_many = needed > _MOST_ON_A_GPU and _may_use_cuda(self._config.recognition.device)
+        is_too_many = needed > _MOST_ON_A_GPU and _may_use_cuda(self._config.recognition)
         return _MOST_ON_A_GPU if is_too_many else needed
 
     def _start(self) -> Work:
@@ -104,12 +105,12 @@ class Batch:
             folder = Path(resources.enter_context(tempfile.TemporaryDirectory(prefix="sentinel-")))
         crew = resources.enter_context(closing(Crew(size)))
         for method in [crew.submit(prepare, self._config) for _ in range(size)]:
-            with suppress(BrokenProcessPool):
+            with suppress(ChildEndedError):
                 self.method = method.result()
                 return iter(CrewWork(self._plans, self._config, self._logs(folder), crew))
         raise SentinelError(
             "The processes that load the models ended unexpectedly. "
-            "Check the free memory, or ask for fewer jobs."
+            "Check the log and the free memory, or ask for fewer jobs."
         )
 
     def _logs(self, folder: Path) -> Logs:
@@ -120,7 +121,7 @@ class Batch:
         try:
             for observation in observations:
                 yield from stitcher.take(observation)
-        except BrokenProcessPool:
+        except ChildEndedError:
             self._is_whole = False
             yield from stitcher.finish(_crashed)
         except SentinelError as error:
@@ -130,11 +131,10 @@ class Batch:
             yield from stitcher.finish(changed)
 
 
-def _may_use_cuda(device: str) -> bool:
-    from sentinel.inference.checkpoint import has_extra
-    from sentinel.inference.devices import has_nvidia_gpu, is_cuda
+def _may_use_cuda(settings: Recognition) -> bool:
+    from sentinel.inference.devices import is_cuda, prefers_cuda
 
-    return is_cuda(device) or (device == "auto" and has_extra() and has_nvidia_gpu())
+    return is_cuda(settings.device) or prefers_cuda(settings.detector, settings.device)
 
 
 def _crashed(reel: Reel) -> str:

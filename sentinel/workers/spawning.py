@@ -16,7 +16,7 @@ def spawn(target: Callable[..., None], *arguments: object) -> BaseProcess:
     os.environ.setdefault("MALLOC_ARENA_MAX", "2")
     process = multiprocessing.get_context("spawn").Process(target=_run, args=(target, *arguments))
     # The child inherits this, which covers the time it spends importing before `_run`.
-    hold_interrupts()
+    _hold_interrupts()
     try:
         process.start()
     finally:
@@ -41,7 +41,7 @@ def _run(target: Callable[..., None], *arguments: object) -> None:
     target(*arguments)
 
 
-def hold_interrupts() -> None:
+def _hold_interrupts() -> None:
     if sys.platform != "win32":
         # The first spawn would start this helper, and that releases the signal again.
         resource_tracker.ensure_running()

@@ -9,6 +9,7 @@ import pytest
 from sentinel.detection import choice
 from sentinel.detection.choice import load_detector
 from sentinel.errors import SentinelError
+from sentinel.inference import devices
 from sentinel.inference.compiled import Device
 from sentinel.inference.models import ModelUnavailableError
 
@@ -35,8 +36,8 @@ def machine(monkeypatch):
             monkeypatch.setattr(choice, name, StandIn)
         monkeypatch.setattr(choice, "find_model", find_model)
         monkeypatch.setattr(choice, "check_device", lambda _: None)
-        monkeypatch.setattr(choice, "has_nvidia_gpu", lambda: gpu)
-        monkeypatch.setattr(choice, "has_extra", lambda: extra)
+        monkeypatch.setattr(devices, "has_nvidia_gpu", lambda: gpu)
+        monkeypatch.setattr(devices, "has_extra", lambda: extra)
 
     return arrange
 

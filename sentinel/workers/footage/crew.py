@@ -1,33 +1,39 @@
-"""Child processes that take tasks from one queue, crash one task at a time and leave no orphan."""
+"""Child processes that take tasks from one queue, crash one task at a time and leave no orphan.
 
+They are reached by pipes alone. A process pool's semaphores would outlast a job that is killed.
+"""
+
+import logging
 import multiprocessing
 import os
-import signal
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from multiprocessing.connection import Connection
-from typing import TypeVar
+from typing import TypeVar, cast
 
-from sentinel.logs import follow_log_format
-from sentinel.workers.spawning import hold_interrupts
+from sentinel.errors import SentinelError
+from sentinel.logs import follow_log_format, log_to_standard_error
+from sentinel.workers.child import ChildEndedError
+from sentinel.workers.spawning import spawn
+
+log = logging.getLogger(__name__)
 
 Result = TypeVar("Result")
 
 
 class Crew:
-    """Each thread has a pool of one, since a crash fails every task of the pool that it is in."""
+    """Each of its threads has one process, and starts another if that one dies."""
 
     def __init__(self, size: int) -> None:
         self.size = size
-        # The children inherit the hold, and so leave Ctrl-C to their parent from their first line.
-        self._threads = ThreadPoolExecutor(size, "crew", initializer=hold_interrupts)
-        self._pools: dict[int, ProcessPoolExecutor] = {}
+        self._threads = ThreadPoolExecutor(size, "crew")
+        self._members: dict[int, _Member] = {}
         self._far_end, self._lifeline = multiprocessing.Pipe(duplex=False)
 
     def submit(self, task: Callable[..., Result], *arguments: object) -> Future[Result]:
-        """Its result raises BrokenProcessPool if its process dies."""
+        """Its result raises the task's SentinelError, or ChildEndedError after any other end."""
         return self._threads.submit(self._run, task, *arguments)
 
     def close(self) -> None:
@@ -35,26 +41,59 @@ class Crew:
         self._threads.shutdown(wait=False, cancel_futures=True)
         self._lifeline.close()
         self._threads.shutdown()
-        for pool in self._pools.values():
-            pool.shutdown()
+        for member in self._members.values():
+            member.close()
         self._far_end.close()
 
     def _run(self, task: Callable[..., Result], *arguments: object) -> Result:
         thread = threading.get_ident()
-        if thread not in self._pools:
-            context = multiprocessing.get_context("spawn")
-            self._pools[thread] = ProcessPoolExecutor(1, context, _join_crew, (self._far_end,))
+        if thread not in self._members:
+            self._members[thread] = _Member(self._far_end)
         try:
-            return self._pools[thread].submit(task, *arguments).result()
-        except BrokenProcessPool:
-            self._pools.pop(thread).shutdown()
-            raise
+            answer = self._members[thread].ask(task, arguments)
+        except (EOFError, OSError):
+            self._members.pop(thread).close()
+            raise ChildEndedError("Its process ended unexpectedly.") from None
+        if isinstance(answer, SentinelError):
+            raise answer
+        return cast(Result, answer)
 
 
-def _join_crew(lifeline: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+class _Member:
+    def __init__(self, lifeline: Connection) -> None:
+        self._connection, far_end = multiprocessing.Pipe()
+        with far_end:
+            self._process = spawn(_serve, far_end, lifeline)
+
+    def ask(self, task: Callable[..., object], arguments: tuple[object, ...]) -> object:
+        self._connection.send((task, arguments))
+        return self._connection.recv()
+
+    def close(self) -> None:
+        self._connection.close()
+        self._process.join()
+
+
+def _serve(connection: Connection, lifeline: Connection) -> None:
+    log_to_standard_error()
     follow_log_format()
     threading.Thread(target=_end_with, args=(lifeline,), name="lifeline", daemon=True).start()
+    with suppress(EOFError, ConnectionError):
+        while True:
+            task, arguments = connection.recv()
+            connection.send(_answer(task, arguments))
+    os._exit(0)
+
+
+def _answer(task: Callable[..., object], arguments: tuple[object, ...]) -> object:
+    try:
+        return task(*arguments)
+    except SentinelError as error:
+        # A subclass may not survive pickling.
+        return SentinelError(str(error))
+    except Exception:
+        log.exception("The analysis of footage failed.")
+        os._exit(1)
 
 
 def _end_with(lifeline: Connection) -> None:

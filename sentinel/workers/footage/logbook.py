@@ -37,9 +37,6 @@ def fill(path: Path, piece: Piece, config: Config) -> None:
             f'"{name}" was not finished. Cannot write to "{path.parent}": '
             f"{error.strerror}. Make room there, and analyse it again."
         ) from None
-    except SentinelError as error:
-        # A subclass may not survive pickling.
-        raise SentinelError(str(error)) from None
     except Exception:
         log.exception("The analysis of a piece of footage failed.")
         raise SentinelError(
