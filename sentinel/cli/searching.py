@@ -6,11 +6,12 @@ from pathlib import Path
 import typer
 
 from sentinel.cli.findings import Report
+from sentinel.cli.joins import Joins
 from sentinel.cli.keeping import Keeper
 from sentinel.config.site import Config
 from sentinel.events import Event
 from sentinel.store.footage.names import shown
-from sentinel.store.footage.notes import Ended, Note
+from sentinel.store.footage.notes import Ended, Note, Source
 from sentinel.store.footage.unfinished import keeping_unfinished
 from sentinel.video.files import video_files
 from sentinel.workers.batch import Batch
@@ -38,13 +39,15 @@ def search(
         keeper = Keeper(folder, batch.method, report.warn, unfinished.run if unfinished else None)
         if batch.method.notice:
             report.warn(batch.method.notice)
-        findings = iter(batch)
+        findings, joins = iter(batch), Joins()
         for path, found in files.items():
             if not found:
                 report.fail(f'"{path}" has no videos in it. Name them if their suffix is unusual.')
             for video in found:
                 with report.reading(video), keeper.keeping(video):
-                    _pass_on(findings, report, keeper)
+                    source = _pass_on(findings, report, keeper)
+                if join and (doubt := joins.doubt(video, source)):
+                    report.warn(doubt)
         # Only a batch that is read to its end counts as finished.
         next(findings, None)
     if keeper.notice and not as_json:
@@ -52,11 +55,15 @@ def search(
     return not report.failures
 
 
-def _pass_on(findings: Iterator[Event | Note], report: Report, keeper: Keeper) -> None:
-    """One file's."""
+def _pass_on(findings: Iterator[Event | Note], report: Report, keeper: Keeper) -> Source | None:
+    """One file's. Gives its source, if it could be opened."""
+    source = None
     for found in findings:
         report.add(found)
         if not isinstance(found, Event):
             keeper.keep(found)
+        if isinstance(found, Source):
+            source = found
         if isinstance(found, Ended):
-            return
+            break
+    return source
