@@ -123,7 +123,8 @@ def _frames(container: InputContainer, pace: Pace) -> Generator[Frame, None, Non
     decoder = LiveDecoder(stream, pace, is_stamped=_has_timestamps(container))
     packets = _video_packets(container, stream)
     give_up_s = time.monotonic() + PICTURE_TIMEOUT_S
-    with closing(packets if container.duration else read_ahead(packets)) as arrivals:
+    arrivals = packets if container.duration else read_ahead(packets)
+    with closing(decoder), closing(arrivals):
         for arrived in arrivals:
             for frame in decoder.feed(arrived):
                 yield frame

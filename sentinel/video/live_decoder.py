@@ -40,6 +40,10 @@ class LiveDecoder:
                 frame.arrived_s = waiting_since_s
                 yield self._tap.attach(frame)
 
+    def close(self) -> None:
+        """Both refer back to it, which would keep its pictures until the collector came by."""
+        del self._thinner, self._tap
+
     def _decode(self, arrived: Arrived) -> list[av.VideoFrame]:
         self._tap.read(arrived.packet, partial(self._foresee, arrived))
         wall_s, cpu_s = time.monotonic(), time.thread_time()

@@ -23,9 +23,10 @@ Foresee = Callable[[], float]
 
 @dataclass(slots=True)
 class _Pending:
+    """FFmpeg holds it where no collector sees, so it must never lead back to packet or decoder."""
+
     data: bytes
     key: bool
-    foresee: Foresee | None
     time_s: float | None = None
     format: Format | None = None
     damaged: bool = False
@@ -36,7 +37,7 @@ class Tap:
 
     def __init__(self) -> None:
         self._decoder: av.VideoCodecContext | None = None
-        self._pending: deque[_Pending] = deque()
+        self._pending: deque[tuple[_Pending, Foresee | None]] = deque()
         self._format: Format | None = None
         self._raw: _RawCompressor | None = None
 
@@ -48,16 +49,16 @@ class Tap:
             self._raw = _RawCompressor() if self._decoder.name == "rawvideo" else None
         if packet.size and not self._raw:
             key = packet.is_keyframe or self._decoder.codec.intra_only
-            packet.opaque = pending = _Pending(bytes(packet), key, foresee)
-            self._pending.append(pending)
+            packet.opaque = pending = _Pending(bytes(packet), key)
+            self._pending.append((pending, foresee))
 
     def pass_over(self, packet: "av.Packet[av.VideoStream]", foresee: Foresee) -> None:
         """In place of `read`, for a packet that is not decoded. Clips still need it."""
         self.read(packet, foresee)
         # Pictures that are still inside the decoder may now never come out.
-        for each in self._pending:
-            if each.time_s is None and each.foresee:
-                each.time_s, each.format = each.foresee(), self._format if each.key else None
+        for each, its_time in self._pending:
+            if each.time_s is None and its_time:
+                each.time_s, each.format = its_time(), self._format if each.key else None
 
     def attach(self, frame: Frame) -> Frame:
         """Gives the frame the packets whose times are now known."""
@@ -72,8 +73,8 @@ class Tap:
 
     def _settled(self, now_s: float) -> Iterator[Packet]:
         pending = self._pending
-        while pending and (pending[0].time_s is not None or len(pending) > _DEEPEST_REORDERING):
-            first = pending.popleft()
+        while pending and (pending[0][0].time_s is not None or len(pending) > _DEEPEST_REORDERING):
+            first, _ = pending.popleft()
             if first.format and first.format != self._format:
                 self._format = first.format
             # Nothing before the first key frame can be decoded again.

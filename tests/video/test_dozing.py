@@ -27,7 +27,7 @@ KINDS = {
 
 def room(number, visitor):
     """With sensor noise, which hides a small visitor from the packets' sizes."""
-    image = np.random.default_rng(number).normal(WALL, 3).repeat(3, axis=2)
+    image = np.random.default_rng(number).normal(WALL, 1.5).repeat(3, axis=2)
     if number in visitor[0]:
         side = visitor[1]
         image[20 : 20 + side, 40 : 40 + side] += np.random.default_rng(0).uniform(30, 90, (side, 1))

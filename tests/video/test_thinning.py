@@ -1,5 +1,6 @@
 """Real decoders on packets that arrive by a clock of the test's."""
 
+import gc
 import itertools
 from types import SimpleNamespace
 
@@ -139,3 +140,10 @@ def test_packets_are_read_while_nobody_takes_them_and_an_error_comes_after_them(
     assert [each.at_s for each in itertools.islice(arrivals, 4)] == [1, 2, 3, 4]
     with pytest.raises(EOFError):
         next(arrivals)
+
+
+@pytest.mark.parametrize("rests", [False, True])
+def test_no_packet_outlives_its_decoding(play, rests):
+    play(Script(rests=lambda _: rests))
+    gc.collect()
+    assert not [each for each in gc.get_objects() if type(each) is Arrived]
