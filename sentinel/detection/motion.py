@@ -4,6 +4,7 @@ import math
 
 import cv2
 import numpy as np
+from cv2.typing import MatLike
 
 from sentinel.geometry import Box, Image
 from sentinel.video.frame import Frame
@@ -57,6 +58,8 @@ class MotionDetector:
         ]
 
 
-def _median(levels: Image) -> int:
+def _median(levels: MatLike) -> int:
     """By counting, in a fifth of the time that sorting takes."""
-    return int(np.searchsorted(np.bincount(levels.ravel()).cumsum(), levels.size / 2))
+    return int(
+        np.searchsorted(np.bincount(np.asarray(levels, np.uint8).ravel()).cumsum(), levels.size / 2)
+    )

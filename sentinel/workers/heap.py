@@ -4,7 +4,7 @@ import ctypes
 import platform
 import time
 
-_TRIM_EVERY_S = 60.0
+_TRIM_EVERY_S = 5.0
 
 
 def keep_trimming() -> None:
