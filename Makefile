@@ -18,7 +18,7 @@ lint: .venv/dev
 
 # About ten minutes. ARGS chooses sections and options: make bench ARGS=--help
 PEER := runs/speed/mediapipe
-bench: .venv/bench $(PEER)/ready
+bench: .venv/dev .venv/torch $(PEER)/ready
 	@$(BIN)/python -m benchmarks.speed $(ARGS)
 
 # Adds the torch extra, which is several GB. The tests that need it then stop skipping.
@@ -47,11 +47,6 @@ $(BIN)/python:
 
 .venv/torch: .venv/run
 	$(INSTALL) --editable '.[torch]'
-	touch $@
-
-# Ultralytics' trackers would otherwise install lap as they run.
-.venv/bench: .venv/dev .venv/torch
-	$(INSTALL) lap
 	touch $@
 
 # MediaPipe needs an older NumPy than Sentinel does.
