@@ -45,11 +45,14 @@ def read_ahead(packets: Iterator[Arrived]) -> Generator[Arrived, None, None]:
 
     reader = threading.Thread(target=read, name=threading.current_thread().name, daemon=True)
     reader.start()
+    item: Arrived | Exception | None
     try:
         while isinstance(item := waiting.get(), Arrived):
             yield item
         raise item
     finally:
+        # The error's traceback leads here, and would keep the decoder until the collector came by.
+        item = None
         closed.set()
         with suppress(queue.Empty):
             while True:

@@ -1,12 +1,14 @@
+import gc
 import itertools
 import signal
 import socket
 import threading
 import time
 import traceback
-from contextlib import closing
+from contextlib import closing, suppress
 from fractions import Fraction
 
+import av
 import cv2
 import numpy as np
 import pytest
@@ -117,6 +119,24 @@ def test_a_camera_that_hangs_up_has_ended(server, clip):
         next(frames)
     with pytest.raises(SentinelError, match="ended"):
         list(frames)
+
+
+def test_a_connection_that_has_ended_frees_its_decoder_without_the_collector(server, clip):
+    def decoders():
+        return sum(type(each) is av.VideoCodecContext for each in gc.get_objects())
+
+    frames = live_frames(f"{server.url}/freed")
+    gc.collect()
+    gc.disable()
+    try:
+        before = decoders()
+        with publishing(clip, f"{server.url}/freed", loop=True):
+            next(frames)
+        with suppress(SentinelError):
+            list(frames)
+        assert decoders() == before
+    finally:
+        gc.enable()
 
 
 def test_a_camera_that_falls_silent_has_stalled(server, clip, monkeypatch):
