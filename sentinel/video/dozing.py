@@ -15,6 +15,8 @@ _SWELLING = 1.5
 """A packet this many times the largest of the stretch before has something new in it."""
 _LEAST_PACKETS, _MOST_PACKETS = 8, 64
 """Between key frames. With fewer, comparing those would cost more than decoding everything."""
+_LEAST_GAP_S = 0.25
+"""Key frames that arrive in a burst are too close for a motion detector to look at both."""
 _AWAKE_S = 4.0
 """Time enough for the pipeline to find what changed."""
 
@@ -22,27 +24,32 @@ _AWAKE_S = 4.0
 class Doze:
     """`differs` says whether a key frame's picture is unlike the one that it was given before."""
 
-    def __init__(self, is_allowed: Callable[[], bool], differs: Callable[[Frame], bool]) -> None:
+    def __init__(
+        self, is_allowed: Callable[[], bool], differs: Callable[[Frame], bool], longest_gap_s: float
+    ) -> None:
         self._is_allowed = is_allowed
         self._differs = differs
+        self._longest_gap_s = longest_gap_s
         self._sizes: deque[int] = deque(maxlen=_MOST_PACKETS)
         self._usual_size = 0
-        self._woken_s = -math.inf
+        self._woken_s = self._key_at_s = -math.inf
         self.is_on = False
         """Nothing has shown any change since the last key frame."""
 
     def note(self, arrived: Arrived) -> None:
         """Takes every packet, in order."""
-        was_on = self.is_on
+        was_on, gap_s = self.is_on, arrived.at_s - self._key_at_s
+        is_possible = gap_s <= self._longest_gap_s and self._is_allowed()
         if arrived.is_key:
-            is_worth_it = len(self._sizes) >= _LEAST_PACKETS
-            is_calm = arrived.at_s - self._woken_s > _AWAKE_S and self._is_allowed()
-            self.is_on = is_worth_it and is_calm and self._is_same(arrived)
-            self._usual_size = max(self._sizes, default=0)
+            is_worth_it = len(self._sizes) >= _LEAST_PACKETS and gap_s >= _LEAST_GAP_S
+            is_calm = arrived.at_s - self._woken_s > _AWAKE_S
+            self.is_on = is_possible and is_worth_it and is_calm and self._is_same(arrived)
+            self._key_at_s, self._usual_size = arrived.at_s, max(self._sizes, default=0)
             self._sizes.clear()
         else:
             self._sizes.append(size := arrived.packet.size)
-            self.is_on &= size <= _SWELLING * self._usual_size and self._is_allowed()
+            # An empty packet ends the stream, so no key frame will vouch for those before it.
+            self.is_on &= is_possible and 0 < size <= _SWELLING * self._usual_size
         if was_on and not self.is_on:
             self._woken_s = arrived.at_s
 
@@ -56,4 +63,6 @@ class Doze:
             pictures = decoder.decode(key.packet) + decoder.decode(None)
         except av.FFmpegError:
             return False
-        return bool(pictures) and not self._differs(to_frame(pictures[0], stream, key.at_s))
+        if not pictures or pictures[0].is_corrupt:
+            return False
+        return not self._differs(to_frame(pictures[0], stream, key.at_s))

@@ -60,7 +60,7 @@ class Thinner:
     def __init__(self, pace: Pace, pass_over: Callable[[Arrived], None]) -> None:
         self._pace = pace
         self._pass_over = pass_over
-        self._doze = Doze(pace.may_doze, pace.differs)
+        self._doze = Doze(pace.may_doze, pace.differs, LONGEST_REST_S)
         self._held: list[Arrived] = []
         self._held_since_s = self._key_at_s = -math.inf
         self._is_overrun = False

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from sentinel.detection.motion import MotionDetector
+from sentinel.geometry import Box
 from sentinel.hands.search import MIN_HAND_PX
 from sentinel.inference.work import Work
 from sentinel.video.frame import Frame
@@ -70,6 +71,7 @@ class Scheduler(Pace):
     ) -> None:
         self.meter = Meter()
         self._key_frames = MotionDetector()
+        self._key_frame_box: Box | None = None
         self._pressure = pressure
         self._clock = clock
         self._sleep = sleep
@@ -154,7 +156,9 @@ class Scheduler(Pace):
 
     def differs(self, key_frame: Frame) -> bool:
         self._key_frames.watch(key_frame)
-        return any(max(each.width, each.height) >= MIN_HAND_PX for each in self._key_frames.take())
+        sizes_px = [max(patch.width, patch.height) for patch in self._key_frames.take()]
+        box_before, self._key_frame_box = self._key_frame_box, key_frame.box
+        return key_frame.box != box_before or max(sizes_px, default=0) >= MIN_HAND_PX
 
     def must_wake(self) -> bool:
         return self._shows_a_hand() and not self.may_rest()
