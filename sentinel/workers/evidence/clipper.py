@@ -16,11 +16,13 @@ from sentinel.rules.possible import LATENESS_S
 from sentinel.store.records import ClipPart, ClipSubject, Fold, Sighting
 from sentinel.video.packets import Packet
 from sentinel.video.ring import PacketRing
+from sentinel.video.thinning import LONGEST_REST_S, OVERRUN_S
 
 _SEND_EVERY_S = 0.5
 _BETWEEN_PARTS_S = 0.002
 _PART_BYTES = 512 * 1024
-_OVERDUE_S = 3.0
+_OVERDUE_S = LONGEST_REST_S + OVERRUN_S
+"""An overloaded camera's packets can take this long to reach the ring."""
 _SLACK_S = 2.0
 _LONGEST_SEQUEL_S = 20.0
 
