@@ -22,7 +22,7 @@ class Shortfall:
     @classmethod
     def of(cls, loads: Sequence[CameraLoad]) -> Self:
         counts = Counts(*map(sum, zip(*(load.recent for load in loads), strict=True)))
-        frames = counts.frames_analysed + counts.frames_skipped
+        frames = counts.frames_analysed + counts.frames_skipped + counts.frames_unchanged
         return cls(
             round(max((load.delay_s for load in loads), default=0.0), 2),
             round(counts.frames_skipped / max(frames, 1), 3),

@@ -60,3 +60,15 @@ def test_a_shortfall_shows_in_the_metrics_in_health_and_on_the_wall(site):
         {"delay_s": 1.25, "skipped_share": 0.667, "declined": 5},
         None,
     ]
+
+
+def test_the_wall_is_told_who_dozes_and_unchanged_pictures_count_among_those_that_came(site):
+    site.board.set_status("lobby", CameraStatus("live"))
+    site.board.set_status("yard", CameraStatus("behind", "It is skipping frames.", "slow"))
+    dozed = CameraLoad(Counts(), Counts(10, frames_unchanged=140), 0.1)
+    site.board.set_loads({"lobby": dozed, "yard": CameraLoad(Counts(), Counts(120, 30), 1.0)})
+    client, headers = app_of(site).test_client(), {"Authorization": bearer(site, "viewer")}
+
+    assert client.get("/healthz").json["load"]["skipped_share"] == 0.1
+    wall = client.get("/api/v1/state", headers=headers).json["cameras"]
+    assert [camera["dozing"] for camera in wall] == [True, False]

@@ -51,6 +51,8 @@ class WallCameraOut(Output):
     """When a paused or disarmed camera will be watched again."""
     shortfall: Shortfall | None
     """What a camera that is `behind` goes without."""
+    dozing: bool
+    """Its scene is empty, and its previews may be seconds apart."""
 
 
 class AskerOut(Output):
@@ -159,7 +161,7 @@ def _as_alerts(sightings: list[Sighting]) -> list[AlertOut]:
 
 
 def _camera(board: Board, camera: Camera, status: CameraStatus) -> WallCameraOut:
-    load = board.loads.get(camera.id) if status.state == "behind" else None
+    load = board.loads.get(camera.id)
     return WallCameraOut(
         id=camera.id,
         name=camera.title,
@@ -170,7 +172,8 @@ def _camera(board: Board, camera: Camera, status: CameraStatus) -> WallCameraOut
         fault=status.fault,
         detail=status.detail,
         resumes_at=board.resumes_at(camera),
-        shortfall=Shortfall.of([load]) if load else None,
+        shortfall=Shortfall.of([load]) if load and status.state == "behind" else None,
+        dozing=bool(load and load.recent.frames_unchanged),
     )
 
 

@@ -6,8 +6,8 @@ import { capitalised, clockTime, gestureName, progressText } from "../words.js";
 import { decode, isCounting, paint } from "./painting.js";
 
 const FROZEN_AFTER_MS = 2500;
-/** Under overload, a quiet camera gives a picture only every few seconds. */
-const LAGGING_FROZEN_AFTER_MS = 5000;
+/** A camera that dozes or lags may give a picture only every few seconds. */
+const SPARSE_FROZEN_AFTER_MS = 5000;
 /** A camera that hangs can go on sending one picture. Noise keeps real ones from being identical for long. */
 const STUCK_AFTER_MS = 30_000;
 const LABELS = { behind: "Lagging", frozen: "No picture", stuck: "Not changing", unknown: "No connection" };
@@ -95,7 +95,7 @@ export class Tile {
   }
 
   #isFresh() {
-    const limit = this.#camera.state === "behind" ? LAGGING_FROZEN_AFTER_MS : FROZEN_AFTER_MS;
+    const limit = this.#camera.state === "behind" || this.#camera.dozing ? SPARSE_FROZEN_AFTER_MS : FROZEN_AFTER_MS;
     return Math.abs(Date.now() - this.#paintedAt) < limit;
   }
 
