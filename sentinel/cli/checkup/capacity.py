@@ -47,10 +47,13 @@ class _Rates:
     hands: float
 
 
-_QUIET, _BUSY = _Rates(0.2, 0.0, 0.0, 0.0), _Rates(1.5, 1.5, 3.5, 8.5)
+_QUIET, _BUSY = _Rates(0.2, 0.0, 0.0, 0.0), _Rates(1.25, 1.0, 2.8, 6.0)
 _BUSY_SHARE = 1 / 3
-_OVERHEAD = 1.3
-"""For the network, motion, tracking and gestures, and for sharing the processor's caches."""
+_OVERHEAD = 1.7
+"""For the network, motion, tracking and gestures, and for sharing the processor's caches.
+
+Chosen so that the estimate stays within what benchmarks/cameras holds on the same machine.
+"""
 _USABLE_SHARE = 0.9
 """Of the cores and the memory. Signals, the dashboard and clips need the rest."""
 _SERVER_BYTES = 300e6
