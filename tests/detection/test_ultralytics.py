@@ -4,7 +4,6 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from sentinel.detection import choice
 from sentinel.detection.choice import load_detector
 from sentinel.errors import SentinelError
 from sentinel.geometry import Box
@@ -112,8 +111,7 @@ def test_a_model_that_gives_no_numbers_is_refused_at_the_start(tmp_path):
 
 @pytest.fixture
 def unusable_gpu(monkeypatch, shared):
-    for module in (choice, devices):
-        monkeypatch.setattr(module, "has_nvidia_gpu", lambda: True)
+    monkeypatch.setattr(devices, "has_nvidia_gpu", lambda: True)
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
 
 
