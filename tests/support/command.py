@@ -81,6 +81,8 @@ def sentinel(*arguments, **environment):
                 cwd=folder,
                 env={**os.environ, "SENTINEL_OFFLINE": "1", **environment},
                 start_new_session=True,
+                # A shell has what it runs in the background ignore Ctrl-C, children included.
+                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
             )
         try:
             yield Running(process, out, log)
