@@ -74,4 +74,4 @@ database:
   # url: ${DATABASE_URL}             # postgresql://USER:PASSWORD@HOST/DATABASE
 
 workers:
-  cameras_per_process: 12            # Cameras in one process share one copy of the models.
+  cameras_per_process: 8             # Cameras in one process share one copy of the models.

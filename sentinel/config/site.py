@@ -22,7 +22,7 @@ class Database(Section):
 
 
 class Workers(Section):
-    cameras_per_process: int = Field(default=12, ge=1, le=64)
+    cameras_per_process: int = Field(default=8, ge=1, le=64)
     """Raising it saves memory, but more cameras go blind while one process restarts."""
 
 

@@ -17,7 +17,7 @@ _LEAST_PACKETS, _MOST_PACKETS = 8, 64
 """Between key frames. With fewer, comparing those would cost more than decoding everything."""
 _LEAST_GAP_S = 0.25
 """Key frames that arrive in a burst are too close for a motion detector to look at both."""
-_AWAKE_S = 4.0
+_AWAKE_S = 1.5
 """Time enough for the pipeline to find what changed."""
 
 

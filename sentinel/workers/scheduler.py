@@ -49,6 +49,8 @@ _URGENT_FOR_S = 3.0
 """After a camera last asked for such work. It outlasts the gap between a resting one's pictures."""
 _EMPTY_AFTER_S = 6.0
 """As long as a hand may be withdrawn between two folds."""
+_WELCOME_S = 8.0
+"""Whoever enters an empty scene is watched in full for this long, whatever the cuts."""
 _TURN_S, _BETWEEN_TURNS_S = 4.0, 30.0
 """However deep the cuts, a raised hand gets a turn at full rate, in which to begin a gesture."""
 _LONGEST_WAIT_S, _WAIT_STEP_S = 1.2, 0.025
@@ -79,7 +81,7 @@ class Scheduler(Pace):
         self._own_cuts: list[Cut] = []
         self._asked_at_s = dict.fromkeys(Work, -math.inf)
         self._admitted_s = dict.fromkeys(_RATIONS, -math.inf)
-        self._turn_ends_s = -math.inf
+        self._turn_ends_s = self._stirred_s = self._welcome_ends_s = -math.inf
         self._spent_s, self._spent_at_s = 0.0, clock()
         self._decoding_wall_s = self._decoding_cpu_s = 0.0
 
@@ -108,6 +110,11 @@ class Scheduler(Pace):
 
     def admits(self, work: Work) -> bool:
         self._asked_at_s[work] = now_s = self._clock()
+        # Any person or movement in the picture has the pipeline ask for more than its search.
+        if work is not Work.PEOPLE:
+            if _EMPTY_AFTER_S < now_s - self._stirred_s < math.inf:
+                self._welcome()
+            self._stirred_s = now_s
         if work is Work.RAISED and now_s - self._turn_ends_s > _BETWEEN_TURNS_S:
             self._turn_ends_s = now_s + _TURN_S
         if not self._is_within_ration(work):
@@ -142,26 +149,26 @@ class Scheduler(Pace):
 
     def may_rest(self) -> bool:
         now_s = self._clock()
-        if self._shows(Work.GESTURE) or now_s < self._turn_ends_s:
+        if self._shows(Work.GESTURE) or now_s < self._turn_ends_s or self._is_welcoming():
             return False
         cut = Cut.RAISED_FRAMES if self._shows(Work.RAISED) else Cut.QUIET_FRAMES
         return self._pressure.is_in_force(cut, now_s)
 
     def may_doze(self) -> bool:
-        """Any person or movement in the picture has the pipeline ask for more than its search."""
-        now_s, asked_s = self._clock(), self._asked_at_s
-        stirred_s = max(asked_s[work] for work in Work if work is not Work.PEOPLE)
-        is_empty = now_s - stirred_s > _EMPTY_AFTER_S
+        now_s = self._clock()
+        is_empty = now_s - self._stirred_s > _EMPTY_AFTER_S
         return is_empty and self._pressure.is_in_force(Cut.UNCHANGED_FRAMES, now_s)
 
     def differs(self, key_frame: Frame) -> bool:
         self._key_frames.watch(key_frame)
         sizes_px = [max(patch.width, patch.height) for patch in self._key_frames.take()]
         box_before, self._key_frame_box = self._key_frame_box, key_frame.box
-        return key_frame.box != box_before or max(sizes_px, default=0) >= MIN_HAND_PX
+        if has_moved := max(sizes_px, default=0) >= MIN_HAND_PX:
+            self._welcome()
+        return has_moved or key_frame.box != box_before
 
     def must_wake(self) -> bool:
-        return self._shows_a_hand() and not self.may_rest()
+        return (self._shows_a_hand() or self._is_welcoming()) and not self.may_rest()
 
     def note_decoding(self, wall_s: float, cpu_s: float) -> None:
         self._decoding_wall_s = _STRETCH_DECAY * self._decoding_wall_s + wall_s
@@ -173,6 +180,12 @@ class Scheduler(Pace):
     def note_unchanged(self) -> None:
         self.meter.note_unchanged()
 
+    def _welcome(self) -> None:
+        self._welcome_ends_s = self._clock() + _WELCOME_S
+
+    def _is_welcoming(self) -> bool:
+        return self._clock() < self._welcome_ends_s
+
     def _shows(self, work: Work) -> bool:
         return self._clock() - self._asked_at_s[work] < _URGENT_FOR_S
 
@@ -180,7 +193,7 @@ class Scheduler(Pace):
         return self._shows(Work.GESTURE) or self._shows(Work.RAISED)
 
     def _is_rationed(self, cut: Cut) -> bool:
-        return self._spent_s > _MODEST_SPENDING_S and self._is_cut(cut)
+        return self._spent_s > _MODEST_SPENDING_S and not self._is_welcoming() and self._is_cut(cut)
 
     def _is_cut(self, cut: Cut) -> bool:
         return cut in self._own_cuts or self._pressure.is_in_force(cut, self._clock())

@@ -201,3 +201,17 @@ def test_a_skipped_frame_shows_for_a_while_and_stays_in_the_total(machine):
     load = camera.meter.read(later_s)
     assert (load.recent.frames_skipped, load.total.frames_skipped) == (0, 1)
     assert camera.meter.shortfall(later_s) is None
+
+
+def test_someone_who_enters_an_empty_scene_is_watched_in_full_for_a_while(machine):
+    camera = machine.camera()
+    for cut in (Cut.GLANCES, Cut.SEARCHES, Cut.QUIET_FRAMES):
+        machine.pressure.impose(cut, math.inf)
+    machine.now_s += 60
+    assert camera.may_rest()
+    looks, in_full = [Work.PEOPLE, Work.GLANCE], []
+    for _ in range(12):
+        camera.end_frame(1.0)
+        in_full.append(machine.admitted(camera, works=looks) == looks and camera.must_wake())
+        machine.now_s += 1
+    assert in_full == [True] * 8 + [False] * 4
