@@ -30,8 +30,8 @@ from sentinel.simulation.scenes import look_alikes as look_alike_scene
 from sentinel.training.evaluation.scoring import hourly_rate
 from sentinel.video.files import VideoFile
 
-# Training uses seeds below 5000. Tuning used those from 5000, and signals up to 9199.
-EXAM_SEED = 9200
+# Training uses seeds below 5000. Tuning used those from 5000, and signals up to 9299.
+EXAM_SEED = 9300
 SIZES_PX = (32, 40, 48, 64, 96)
 LOOK_ALIKE_SEED, LOOK_ALIKE_S = 9000, 60
 
