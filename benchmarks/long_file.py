@@ -1,6 +1,6 @@
 """`sentinel analyze` on a long file, in a single pass and on every core. Linux only.
 
-    python benchmarks/long_file.py [--minutes 2 120] [--suffix .mp4] [--loop VIDEO]
+    python -m benchmarks.long_file [--minutes 2 120] [--suffix .mp4] [--loop VIDEO]
 
 Each file repeats a loop. Unless one is given, it is simulated: an empty scene in which, every two
 minutes, someone makes the signal. Memory is the peak of the PSS summed over all processes.
@@ -22,6 +22,7 @@ import av
 import numpy as np
 import psutil
 
+from benchmarks.speed import making
 from sentinel.cores import usable_cores
 from sentinel.simulation.movements import signal
 from sentinel.simulation.scenes import signalling
@@ -56,17 +57,10 @@ def write_loop(path: Path) -> None:
 
 
 def repeat(loop: Path, path: Path, minutes: int) -> None:
-    with av.open(loop) as source, av.open(path, "w") as container:
-        original = source.streams.video[0]
-        stream = container.add_stream_from_template(original)
-        for turn in range(max(round(minutes * 60 / (original.duration * original.time_base)), 1)):
-            source.seek(0)
-            for packet in source.demux(original):
-                if packet.size:
-                    packet.pts += turn * original.duration
-                    packet.dts += turn * original.duration
-                    packet.stream = stream
-                    container.mux(packet)
+    with av.open(loop) as source:
+        video = source.streams.video[0]
+        times = max(round(minutes * 60 / (video.duration * video.time_base)), 1)
+    making.repeat(loop, times, path)
 
 
 def memory_mb(process: psutil.Process) -> float:
