@@ -1,6 +1,5 @@
 """Writes a trained network as one ONNX file that runs without torch."""
 
-import json
 import logging
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,7 +13,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from sentinel.geometry import Floats
-from sentinel.training.files import replacing
+from sentinel.training.model_file import write_model
 
 
 class _Probabilities(nn.Module):
@@ -37,7 +36,14 @@ def export(
     notes: Mapping[str, object] | None = None,
     keep_weights: bool = False,
 ) -> None:
-    """`inputs` is any batch. The rest is what a recogniser needs to know, and goes in the file.
+    model = to_onnx(network, inputs, keep_weights=keep_weights)
+    write_model(model, path, kind=kind, classes=classes, ages_s=ages_s, notes=notes)
+
+
+def to_onnx(
+    network: nn.Module, inputs: Sequence[NDArray[Any]], *, keep_weights: bool = False
+) -> onnx.ModelProto:
+    """A model from one example to its probabilities. `inputs` is any batch.
 
     `keep_weights` leaves every weight as it was trained, under its own name, for `load_weights`.
     """
@@ -51,15 +57,7 @@ def export(
         node.ClearField("metadata_props")
     model.graph.ClearField("metadata_props")
     _drop_false_biases(model.graph)
-    properties = {
-        "sentinel_input": kind,
-        "classes": json.dumps(list(classes)),
-        "ages_s": json.dumps(ages_s.round(4).tolist()),
-        **{name: json.dumps(note) for name, note in (notes or {}).items()},
-    }
-    onnx.helper.set_model_props(model, properties)
-    with replacing(path) as partial:
-        partial.write_bytes(model.SerializeToString())
+    return model
 
 
 def load_weights(network: nn.Module, path: Path, *, with_head: bool) -> None:

@@ -1,0 +1,1 @@
+"""Teaching the recognisers that read a whole body."""
