@@ -24,6 +24,10 @@ rules:
     count: 3                         # Lowering it brings more false alerts.
     window: 10
     priority: high                   # high, medium or low
+  - gesture: two_arm_wave            # Seen from much further away: docs/body-gestures.md.
+    count: 3
+    window: 10
+    priority: medium
 
 # Each subscriber is told when an alert is raised and handled: docs/webhooks.md.
 webhooks:

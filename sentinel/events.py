@@ -6,6 +6,7 @@ from typing import Literal
 from sentinel.geometry import Box
 
 SIGNAL_FOR_HELP = "signal_for_help"
+TWO_ARM_WAVE = "two_arm_wave"
 
 TrackId = int
 Priority = Literal["high", "medium", "low"]
@@ -16,7 +17,7 @@ READABLE_HAND_PX, AMPLE_HAND_PX = 32, 40
 
 @dataclass(frozen=True, slots=True)
 class Gesture:
-    """One occurrence of a gesture, such as one fold of the hand."""
+    """One occurrence of a gesture, such as one fold of the hand or one wave of the arms."""
 
     name: str
     track: TrackId
@@ -27,6 +28,7 @@ class Gesture:
     hand: int = 0
     """Tells the hands of one recording apart."""
     hand_box: Box | None = None
+    """None for a gesture of the body."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,7 @@
 """The compiled models that a pipeline sees with. One set serves every camera of a process."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -10,7 +10,9 @@ from sentinel.detection.choice import load_detector
 from sentinel.detection.people import PersonDetector
 from sentinel.detection.window import warm_up
 from sentinel.errors import SentinelError
-from sentinel.gestures.recogniser import NetworkRecogniser, Recogniser
+from sentinel.gestures.body.model import BodyModel, is_body_model
+from sentinel.gestures.body.wave import TwoArmWave
+from sentinel.gestures.recogniser import BodyRecogniser, HandRecogniser, NetworkRecogniser
 from sentinel.hands.landmarks import LandmarkReader
 from sentinel.hands.palms import PalmDetector
 from sentinel.inference.models import find_model
@@ -23,7 +25,8 @@ class Perception:
     detector: PersonDetector
     palms: PalmDetector
     landmarks: LandmarkReader
-    recognisers: tuple[Recogniser, ...]
+    recognisers: tuple[HandRecogniser, ...]
+    body_recognisers: tuple[BodyRecogniser, ...]
     notice: str | None
     """Says so when a weaker or slower detector had to stand in."""
     files: tuple[Path, ...]
@@ -34,18 +37,31 @@ class Perception:
         """Also chooses this process's video decoder, which must claim a GPU before the models."""
         choose_decoder(settings.decoder)
         gesture_files = [find_model(name) for name in settings.models]
-        recognisers = tuple(map(NetworkRecogniser, gesture_files))
+        bodies = {path: BodyModel(path) for path in gesture_files if is_body_model(path)}
+        hands = tuple(NetworkRecogniser(path) for path in gesture_files if path not in bodies)
         detector, notice = load_detector(settings.detector, settings.device, settings.precision)
         warm_up(detector)
         palms = PalmDetector(palm_file := find_model("palm_detection_lite.tflite"))
-        crop_px = max(recogniser.crop_px for recogniser in recognisers)
+        crop_px = max((recogniser.crop_px for recogniser in hands), default=0)
         landmarks = LandmarkReader(hand_file := find_model("hand_landmark_lite.tflite"), crop_px)
         files = (*detector.files, palm_file, hand_file, *gesture_files)
-        return cls(settings, detector, palms, landmarks, recognisers, notice, files)
+        return cls(settings, detector, palms, landmarks, hands, (*bodies.values(),), notice, files)
 
     @property
     def gestures(self) -> set[str]:
-        return {name for each in self.recognisers for name in each.classes[1:]}
+        return gestures_of([*self.recognisers, *self.body_recognisers, TwoArmWave()])
+
+    def for_rules(self, rules: Sequence[Rule]) -> Self:
+        """The wave is read only for a rule, and hands not if every rule is about bodies."""
+        self.check_rules(rules)
+        named = {rule.gesture for rule in rules}
+        unknown = named - gestures_of([*self.recognisers, *self.body_recognisers])
+        reads_hands = not named or named & gestures_of(self.recognisers)
+        return replace(
+            self,
+            recognisers=self.recognisers if reads_hands else (),
+            body_recognisers=(*self.body_recognisers, *([TwoArmWave()] if unknown else [])),
+        )
 
     def check_rules(self, rules: Iterable[Rule]) -> None:
         known = sorted(self.gestures)
@@ -55,3 +71,7 @@ class Perception:
                     f'A rule names the gesture "{rule.gesture}", which no model knows. '
                     f"Use one of {', '.join(known)}, or add its model to recognition.models."
                 )
+
+
+def gestures_of(recognisers: Iterable[HandRecogniser | BodyRecogniser]) -> set[str]:
+    return {name for each in recognisers for name in each.classes[1:]}

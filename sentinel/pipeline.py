@@ -4,16 +4,23 @@ import itertools
 import math
 from collections.abc import Callable, Sequence
 
+from sentinel.bodies.follower import BodyFollower
+from sentinel.bodies.pose import Needs
+from sentinel.bodies.reading import BodyReader
+from sentinel.bodies.wrists import WristReader
 from sentinel.config.recognition import Rule
+from sentinel.config.sensor import Sensor
 from sentinel.detection.motion import MotionDetector
 from sentinel.detection.search import PeopleSearch
 from sentinel.events import SIGNAL_FOR_HELP, Event, Gesture, TrackId, TrackView
+from sentinel.gestures.body.reader import BodyGestureReader
 from sentinel.gestures.reader import GestureReader
 from sentinel.hands.body import measure
 from sentinel.hands.credit import Credit
 from sentinel.hands.follower import HandFollower
+from sentinel.hands.recent import RecentFrames
 from sentinel.inference.work import Admits, Work, admit_all
-from sentinel.perception import Perception
+from sentinel.perception import Perception, gestures_of
 from sentinel.rules.counter_gesture import CounterGesture
 from sentinel.tracking.tracker import Tracker
 from sentinel.video.enhancement import EnhancedFrame
@@ -21,6 +28,8 @@ from sentinel.video.frame import Frame
 
 MIN_STEP_S = 0.045
 """Frames closer than this add cost and nothing else: 25 and 30 fps are halved, 20 fps is not."""
+
+_RGB = Sensor()
 
 Covers = Callable[[float, float], bool]
 """Whether gestures count at a point, given as fractions of the picture's width and height."""
@@ -35,23 +44,31 @@ class Pipeline:
         rules: Sequence[Rule],
         admits: Admits = admit_all,
         covers: Covers = lambda x, y: True,
+        sensor: Sensor = _RGB,
     ) -> None:
-        perception.check_rules(rules)
+        models = perception.for_rules(rules)
         ids = itertools.count(1)
         self._admits = admits
         self._covers = covers
         self._width = self._height = 1
         self._motion = MotionDetector()
-        self._people = PeopleSearch(perception.detector, admits)
+        self._people = PeopleSearch(models.detector, admits)
         self._tracker = Tracker(ids)
+        self._recent = RecentFrames()
+        folds_only = gestures_of(models.recognisers) == {SIGNAL_FOR_HELP}
         self._hands = HandFollower(
-            perception.palms,
-            perception.landmarks,
-            admits,
-            folds_only=perception.gestures == {SIGNAL_FOR_HELP},
+            models.palms, models.landmarks, self._recent, admits, folds_only=folds_only
         )
+        needs = Needs.of_all(each.needs for each in models.body_recognisers)
+        reader = BodyReader(models.detector, WristReader(models.palms, models.landmarks), needs)
+        self._bodies = BodyFollower(reader, needs, self._recent, admits)
+        self._followers: list[HandFollower | BodyFollower] = [
+            *([self._hands] if models.recognisers else []),
+            *([self._bodies] if models.body_recognisers else []),
+        ]
         self._credit = Credit(ids)
-        self._gestures = GestureReader(perception.recognisers, perception.settings, self._credit)
+        self._hand_gestures = GestureReader(models.recognisers, models.settings, self._credit)
+        self._body_gestures = BodyGestureReader(models.body_recognisers, models.settings, ids)
         self._rules = [CounterGesture(rule) for rule in rules]
         self._stepped_s = -math.inf
 
@@ -61,7 +78,9 @@ class Pipeline:
         self._stepped_s, self._width, self._height = frame.time_s, frame.width, frame.height
         self._motion.watch(frame)
         enhanced = EnhancedFrame(frame)
-        self._hands.follow(enhanced)
+        self._recent.add(enhanced)
+        for follower in self._followers:
+            follower.follow(enhanced)
         if self._people.is_due(frame.time_s) and self._admits(Work.PEOPLE):
             self._search(frame, enhanced)
         return self._decide(frame.time_s)
@@ -74,11 +93,13 @@ class Pipeline:
         motion = self._motion.take()
         detections = self._people.detect(enhanced, motion)
         tracks = self._tracker.update(frame.time_s, detections, frame)
-        self._hands.search(enhanced, tracks, motion)
+        for follower in self._followers:
+            follower.search(enhanced, tracks, motion)
 
     def _decide(self, now_s: float) -> list[Event]:
         events: list[Event] = []
-        gestures = self._gestures.read(self._hands.hands, self._tracker.tracks, now_s)
+        gestures = self._hand_gestures.read(self._hands.hands, self._tracker.tracks, now_s)
+        gestures += self._body_gestures.read(self._bodies.bodies)
         for gesture in filter(self._is_covered, gestures):
             events.append(gesture)
             events += filter(None, (rule.observe(gesture) for rule in self._rules))
@@ -89,7 +110,7 @@ class Pipeline:
         return self._covers(x / self._width, y / self._height)
 
     def view(self) -> list[TrackView]:
-        """The people in sight, and the hands on tracks of their own."""
+        """The people in sight, and the hands and distant bodies on tracks of their own."""
         hands = [hand for hand in self._hands.hands if not hand.trail.has_ended]
         views = []
         for track in self._tracker.tracks:
@@ -101,9 +122,9 @@ class Pipeline:
                 views.append(TrackView(counts_as, box, boxes, self._progress(counts_as), hand_px))
         shown = {view.track for view in views}
         return views + [
-            TrackView(hand.track, hand.last.box, (), self._progress(hand.track))
-            for hand in hands
-            if hand.track and hand.track not in shown
+            TrackView(each.track, each.last.box, (), self._progress(each.track))
+            for each in [*hands, *self._bodies.followed(self._stepped_s)]
+            if each.track and each.track not in shown
         ]
 
     def _progress(self, track: TrackId) -> tuple[int, int] | None:

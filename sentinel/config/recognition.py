@@ -5,7 +5,7 @@ from typing import Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from sentinel.config.base import Section
-from sentinel.events import SIGNAL_FOR_HELP, Priority
+from sentinel.events import SIGNAL_FOR_HELP, TWO_ARM_WAVE, Priority
 
 SAME_MOMENT_S = 0.2
 """Gestures closer than this count as one, since two models may know the same gesture."""
@@ -13,12 +13,20 @@ SAME_MOMENT_S = 0.2
 
 class Rule(Section):
     gesture: str = Field(default=SIGNAL_FOR_HELP, pattern=r"^[a-z0-9_]+$")
-    """A class of one of the gesture models."""
+    """`two_arm_wave`, or a class of one of the gesture models."""
     count: int = Field(default=3, ge=1, le=100)
     """How many times one person must make it. Lowering it brings more false alerts."""
     window: float = Field(default=10.0, gt=0, le=600)
     """Seconds within which they must do so."""
     priority: Priority = "high"
+    """By default `medium` for `two_arm_wave`, which people also make in greeting."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _ranks_waves_lower(cls, given: object) -> object:
+        if isinstance(given, dict) and given.get("gesture") == TWO_ARM_WAVE:
+            return {"priority": "medium"} | given
+        return given
 
     @field_validator("priority", mode="before")
     @classmethod

@@ -14,6 +14,7 @@ from sentinel.config.footage import Footage
 from sentinel.config.recognition import Recognition, Rule
 from sentinel.config.retention import Retention
 from sentinel.config.server import Server
+from sentinel.events import TWO_ARM_WAVE
 
 
 class Database(Section):
@@ -31,7 +32,7 @@ class Config(Section):
         tuple[Camera, ...], AfterValidator(checks.unique("id", "Give each camera its own id."))
     ] = ()
     recognition: Recognition = Recognition()
-    rules: Rules = (Rule(),)
+    rules: Rules = (Rule(), Rule(gesture=TWO_ARM_WAVE))
     webhooks: Annotated[
         tuple[Webhook, ...], AfterValidator(checks.unique("id", "Give each webhook its own id."))
     ] = ()

@@ -22,6 +22,11 @@ _CLEAR_SCORE = 0.4
 _ROUNDING_S = 1e-6
 
 
+def reliable_px(frame: Frame) -> float:
+    """The height in the picture from which the whole-picture pass can be trusted."""
+    return _RELIABLE_PX * max(frame.width, frame.height) / _WHOLE_PX
+
+
 class PeopleSearch:
     def __init__(self, detector: PersonDetector, admits: Admits) -> None:
         self._detector = detector
@@ -60,7 +65,7 @@ class PeopleSearch:
         """People too small for the whole-picture pass, where something their size has moved."""
         known = [person for person in self._distant if not is_among(person.box, clear)]
         still = [person for person in known if not any(map(person.box.iou, motion))]
-        tallest_px = _RELIABLE_PX * max(frame.width, frame.height) / _WHOLE_PX
+        tallest_px = reliable_px(frame)
         places = [patch for patch in motion if _READABLE_PX <= patch.height <= tallest_px]
         places += [p.box for p in known if p not in still and not is_among(p.box, places)]
         places = [place for place in places if not is_among(place, clear)]

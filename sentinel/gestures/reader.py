@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from sentinel.config.recognition import Recognition
 from sentinel.events import Gesture
 from sentinel.geometry import Box
-from sentinel.gestures.recogniser import Recogniser
+from sentinel.gestures.recogniser import HandRecogniser
 from sentinel.gestures.spotter import Spotter
 from sentinel.hands.credit import Credit
 from sentinel.hands.hand import Hand
@@ -17,7 +17,7 @@ _HUDDLE_OVERLAP = 0.12
 
 class GestureReader:
     def __init__(
-        self, recognisers: Sequence[Recogniser], settings: Recognition, credit: Credit
+        self, recognisers: Sequence[HandRecogniser], settings: Recognition, credit: Credit
     ) -> None:
         self._recognisers = recognisers
         self._settings = settings

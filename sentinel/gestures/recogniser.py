@@ -1,11 +1,12 @@
-"""Networks that say what a hand has just done."""
+"""What says which gesture a hand or a body has just made."""
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 import numpy as np
 
+from sentinel.bodies.pose import BodyPose, Needs
 from sentinel.errors import SentinelError
 from sentinel.geometry import Floats
 from sentinel.gestures.inputs import CROP_PX, History
@@ -18,16 +19,27 @@ NO_GESTURE = "none"
 _MARGIN_S = 0.5
 
 
-class Recogniser(Protocol):
-    classes: tuple[str, ...]
+Pose = TypeVar("Pose", HandPose, BodyPose, contravariant=True)
+
+
+class Recogniser(Protocol[Pose]):
+    @property
+    def classes(self) -> tuple[str, ...]: ...
+
+    def probabilities(self, poses: Sequence[Pose], other: Sequence[Pose]) -> Floats:
+        """For each class, that it has been made by the last of `poses`.
+
+        For a hand, `other` is the same person's other hand, if it is in sight.
+        """
+
+
+class HandRecogniser(Recogniser[HandPose], Protocol):
     crop_px: int
     """The size of the hand crops that it reads, or 0."""
 
-    def probabilities(self, poses: Sequence[HandPose], other: Sequence[HandPose]) -> Floats:
-        """For each class, that the hand has completed it by the last of `poses`.
 
-        `other` is the same person's other hand, if it is in sight.
-        """
+class BodyRecogniser(Recogniser[BodyPose], Protocol):
+    needs: Needs
 
 
 class NetworkRecogniser:

@@ -8,7 +8,7 @@ import numpy as np
 
 from sentinel.config.recognition import Recognition
 from sentinel.gestures.early import Decision, EarlyDetector
-from sentinel.gestures.recogniser import Recogniser
+from sentinel.gestures.recogniser import HandRecogniser
 from sentinel.hands.pose import HandPose
 
 _STIR_LENGTHS = 0.12
@@ -25,7 +25,7 @@ class Spotted:
 
 
 class Spotter:
-    def __init__(self, recogniser: Recogniser, settings: Recognition) -> None:
+    def __init__(self, recogniser: HandRecogniser, settings: Recognition) -> None:
         self._recogniser = recogniser
         self._early = EarlyDetector(len(recogniser.classes), settings.t_early, settings.t_late)
         self._read_s = self._stirred_s = -math.inf

@@ -33,7 +33,13 @@ _REMEMBER_SIGNALLER_S = 6.0
 
 class HandFollower:
     def __init__(
-        self, palms: PalmDetector, landmarks: LandmarkReader, admits: Admits, *, folds_only: bool
+        self,
+        palms: PalmDetector,
+        landmarks: LandmarkReader,
+        recent: RecentFrames,
+        admits: Admits,
+        *,
+        folds_only: bool,
     ) -> None:
         self._folds_only = folds_only
         self._palms = palms
@@ -41,13 +47,12 @@ class HandFollower:
         self._admits = admits
         self._search = HandSearch()
         self._numbers = itertools.count(1)
-        self._recent = RecentFrames()
+        self._recent = recent
         self.hands: list[Hand] = []
         """Those being followed, and those lost so lately that they may return."""
 
     def follow(self, frame: Frame) -> None:
         """Takes every frame, in order."""
-        self._recent.add(frame)
         self.hands = [hand for hand in self.hands if _is_remembered(hand, frame.time_s)]
         for hand in self.hands:
             hand.trail.folds_only = self._spares(hand)

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from sentinel.bodies.pose import BodyPose, Needs
 from sentinel.geometry import Floats
-from sentinel.gestures.recogniser import NO_GESTURE, Recogniser
+from sentinel.gestures.recogniser import NO_GESTURE, HandRecogniser
 from sentinel.hands.pose import HandPose
 
 
@@ -20,7 +21,7 @@ class SeenHand:
 class Witness:
     """Notes each hand that it is asked about, and asks `recogniser` about each moment only once."""
 
-    def __init__(self, recogniser: Recogniser | None = None) -> None:
+    def __init__(self, recogniser: HandRecogniser | None = None) -> None:
         self._recogniser = recogniser
         self.classes = recogniser.classes if recogniser else (NO_GESTURE, "unknown")
         self.crop_px = recogniser.crop_px if recogniser else 0
@@ -45,3 +46,22 @@ class Witness:
         self._hand_of |= dict.fromkeys(poses, hand)
         for kept, given in ((hand.poses, poses), (hand.other, other)):
             kept += [pose for pose in given if not kept or pose.time_s > kept[-1].time_s]
+
+
+class BodyWitness:
+    """Notes the poses of each body that is followed, and reports nothing."""
+
+    classes = (NO_GESTURE, "unknown")
+
+    def __init__(self, needs: Needs) -> None:
+        self.needs = needs
+        self.bodies: list[list[BodyPose]] = []
+        self._body_of: dict[BodyPose, list[BodyPose]] = {}
+
+    def probabilities(self, poses: Sequence[BodyPose], other: Sequence[BodyPose]) -> Floats:
+        body = self._body_of.get(poses[0])
+        if body is None:
+            self.bodies.append(body := [])
+        body += [pose for pose in poses if pose not in self._body_of]
+        self._body_of |= dict.fromkeys(poses, body)
+        return np.array([1.0, 0.0])

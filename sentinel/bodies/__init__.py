@@ -1,0 +1,1 @@
+"""Following whole bodies, for gestures that are made with the arms."""

@@ -1,0 +1,97 @@
+"""Keeps every body in one camera's picture whose arms are doing something."""
+
+from collections.abc import Iterator, Sequence
+
+from sentinel.bodies.body import FollowedBody
+from sentinel.bodies.pose import Needs
+from sentinel.bodies.reading import BodyReader, Sight
+from sentinel.bodies.search import ArmSearch
+from sentinel.bodies.separator import wakes
+from sentinel.bodies.trunk import reaches
+from sentinel.detection.search import reliable_px
+from sentinel.geometry import Box
+from sentinel.hands.recent import RecentFrames
+from sentinel.inference.work import Admits, Work
+from sentinel.tracking.track import Track
+from sentinel.video.frame import Frame
+
+_REMEMBER_S, _REMEMBER_GESTURED_S = 2.5, 10.0
+_SAME_BODY, _DOUBLE = 1.0, 0.35
+"""In arm lengths: how near a body may come back, and how near two are one."""
+_CLEAR_SCORE = 0.3
+
+
+class BodyFollower:
+    def __init__(
+        self, reader: BodyReader, needs: Needs, recent: RecentFrames, admits: Admits
+    ) -> None:
+        self._reader = reader
+        self._needs = needs
+        self._recent = recent
+        self._admits = admits
+        self._search = ArmSearch()
+        self.bodies: list[FollowedBody] = []
+        """Those being followed, and those that were so lately that they may go on."""
+
+    def follow(self, frame: Frame) -> None:
+        """Takes every frame, in order."""
+        self._reader.watch(frame)
+        self.bodies = [body for body in self.bodies if _is_remembered(body, frame.time_s)]
+        for body in self.bodies:
+            if body.is_due(frame.time_s) and self._admits(Work.RAISED):
+                body.follow(frame)
+        self._drop_doubles(frame.time_s)
+
+    def search(self, frame: Frame, tracks: Sequence[Track], motion: Sequence[Box]) -> None:
+        """Looks for raised arms on the tracks just detected, and on people too small for those."""
+        for sight in self._candidates(frame, tracks, motion):
+            if self._wakes(sight) and self._is_new(sight) and self._admits(Work.RAISED):
+                close = self._reader.find(frame, sight.trunk)
+                if close and self._wakes(close) and self._is_new(close):
+                    self._start(close)
+        for body in self.followed(frame.time_s):
+            best = max(tracks, key=lambda it: it.detection.box.iou(body.last.box), default=None)
+            body.owner = best.id if best and best.detection.box.iou(body.last.box) > 0.3 else None
+
+    def _candidates(
+        self, frame: Frame, tracks: Sequence[Track], motion: Sequence[Box]
+    ) -> Iterator[Sight]:
+        yield from filter(None, (Sight.of(frame, track.detection) for track in tracks))
+        largest_px = reliable_px(frame)
+        known = [it.detection.box for it in tracks if it.detection.box.height >= largest_px]
+        known += [body.trunk.square.bounds for body in self.followed(frame.time_s)]
+        for square in self._search.plan(frame.time_s, motion, 1.3 * largest_px, known):
+            if self._admits(Work.GLANCE):
+                sights = self._reader.everyone_in(frame, square)
+                yield from (sight for sight in sights if sight.score >= _CLEAR_SCORE)
+
+    def _wakes(self, sight: Sight) -> bool:
+        return wakes(self._needs, reaches(sight.keypoints, sight.trunk.arm_px))
+
+    def followed(self, time_s: float) -> list[FollowedBody]:
+        return [body for body in self.bodies if body.is_followed(time_s)]
+
+    def _is_new(self, sight: Sight) -> bool:
+        followed = self.followed(sight.frame.time_s)
+        return all(body.trunk.distance(sight.trunk) > 2 * _DOUBLE for body in followed)
+
+    def _start(self, sight: Sight) -> None:
+        time_s = sight.frame.time_s
+        resting = [body for body in self.bodies if not body.is_followed(time_s)]
+        body = min(resting, key=lambda it: it.trunk.distance(sight.trunk), default=None)
+        if body is None or body.trunk.distance(sight.trunk) > _SAME_BODY:
+            self.bodies.append(body := FollowedBody(self._reader, self._needs, sight.trunk))
+        body.resume(sight, self._recent)
+
+    def _drop_doubles(self, time_s: float) -> None:
+        """Of two that have come to follow one person, the one with a count goes on."""
+        kept: list[FollowedBody] = []
+        for body in sorted(self.followed(time_s), key=lambda body: body.track is None):
+            if any(other.trunk.distance(body.trunk) < _DOUBLE for other in kept):
+                self.bodies.remove(body)
+            else:
+                kept.append(body)
+
+
+def _is_remembered(body: FollowedBody, time_s: float) -> bool:
+    return time_s - body.last.time_s < (_REMEMBER_S if body.track is None else _REMEMBER_GESTURED_S)

@@ -1,0 +1,74 @@
+"""Reads one body from a close look at it, with whatever else its recognisers need."""
+
+from dataclasses import dataclass
+
+from sentinel.bodies.foreground import Foreground
+from sentinel.bodies.pose import Activity, BodyPose, Needs
+from sentinel.bodies.trunk import Trunk
+from sentinel.bodies.wrists import WristReader
+from sentinel.detection.people import Detection, PersonDetector
+from sentinel.geometry import Box, Floats, Region
+from sentinel.video.frame import Frame
+
+_INPUT_PX = 160
+"""A size that the search for people has compiled already."""
+_LEAST_SCORE = 0.15
+_SAME_BODY = 0.8
+"""In arm lengths from where it was expected."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Sight:
+    """A body as the detector saw it in one frame."""
+
+    frame: Frame
+    box: Box
+    score: float
+    keypoints: Floats
+    trunk: Trunk
+
+    @classmethod
+    def of(cls, frame: Frame, found: Detection) -> "Sight | None":
+        if found.keypoints is None or found.score < _LEAST_SCORE:
+            return None
+        return cls(frame, found.box, found.score, found.keypoints, Trunk.of(found.keypoints))
+
+
+class BodyReader:
+    """One camera's."""
+
+    def __init__(self, detector: PersonDetector, wrists: WristReader | None, needs: Needs) -> None:
+        self._detector = detector
+        self._wrists = wrists if needs.hands else None
+        self._crop_px = needs.crop_px
+        self._foreground = Foreground() if needs.foreground else None
+
+    def watch(self, frame: Frame) -> None:
+        if self._foreground:
+            self._foreground.watch(frame)
+
+    def everyone_in(self, frame: Frame, square: Region) -> list[Sight]:
+        found = self._detector.detect(frame, square.bounds, _INPUT_PX)
+        return list(filter(None, (Sight.of(frame, each) for each in found)))
+
+    def find(self, frame: Frame, expected: Trunk) -> Sight | None:
+        sights = self.everyone_in(frame, expected.square)
+        near = [each for each in sights if expected.distance(each.trunk) < _SAME_BODY]
+        return max(near, key=lambda it: it.score - expected.distance(it.trunk), default=None)
+
+    def describe(
+        self, sight: Sight, trunk: Trunk, activity: Activity, before: BodyPose | None
+    ) -> BodyPose:
+        frame, px, square = sight.frame, self._crop_px, trunk.square
+        hands = (None, None)
+        return BodyPose(
+            frame.time_s,
+            sight.box,
+            sight.keypoints,
+            activity,
+            frame.crop(square, px, px) if px else None,
+            self._foreground.mask(frame.time_s, square, px) if self._foreground else None,
+            self._wrists.read(frame, sight.keypoints, trunk.arm_px, before)
+            if self._wrists
+            else hands,
+        )

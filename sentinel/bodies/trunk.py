@@ -1,0 +1,61 @@
+"""Where a body is and how large, which is what its arms are measured against."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from sentinel.detection.people import Joint
+from sentinel.geometry import Floats, Region
+
+SHOULDERS = [Joint.LEFT_SHOULDER, Joint.RIGHT_SHOULDER]
+ELBOWS = [Joint.LEFT_ELBOW, Joint.RIGHT_ELBOW]
+WRISTS = [Joint.LEFT_WRIST, Joint.RIGHT_WRIST]
+SURE = 0.35
+"""The confidence from which a joint is believed."""
+
+_BONE_STARTS = [*SHOULDERS, *SHOULDERS, *ELBOWS, Joint.LEFT_SHOULDER]
+_BONE_ENDS = [Joint.LEFT_HIP, Joint.RIGHT_HIP, *ELBOWS, *WRISTS, Joint.RIGHT_SHOULDER]
+# In arm lengths, from the shoulder to the wrist.
+_BONE_LENGTHS = np.array([0.95, 0.95, 0.54, 0.54, 0.48, 0.48, 0.68])
+_SQUARE_SIDE, _SQUARE_DROP = 4.4, 0.55
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Trunk:
+    neck: Floats
+    """Midway between the shoulders."""
+    arm_px: float
+
+    @classmethod
+    def of(cls, keypoints: Floats) -> Self:
+        starts, ends = keypoints[_BONE_STARTS], keypoints[_BONE_ENDS]
+        estimates = np.hypot(*(starts - ends)[:, :2].T) / _BONE_LENGTHS
+        is_sure = np.minimum(starts[:, 2], ends[:, 2]) >= SURE
+        # Perspective only ever shortens a bone, so the three that look longest are believed.
+        longest = np.sort(estimates[is_sure] if is_sure.any() else estimates)[-3:]
+        return cls(keypoints[SHOULDERS, :2].mean(axis=0), max(float(longest.mean()), 1.0))
+
+    @property
+    def square(self) -> Region:
+        """Holds the feet, and the arms wherever they are."""
+        side = _SQUARE_SIDE * self.arm_px
+        return Region(self.neck[0], self.neck[1] + _SQUARE_DROP * self.arm_px, side, side)
+
+    def distance(self, other: "Trunk") -> float:
+        """In arm lengths. A body of quite another size is far away, wherever it is."""
+        apart = float(np.hypot(*(self.neck - other.neck))) / self.arm_px
+        return apart + max(abs(float(np.log(other.arm_px / self.arm_px))) - 0.3, 0) * 3
+
+
+def reaches(keypoints: Floats, arm_px: float) -> Floats:
+    """How far outwards and upwards of its shoulder each wrist is, in arm lengths.
+
+    The rows are the picture's left and right, since detectors swap the sides of crossed arms
+    and of people seen from behind. A wrist that is not believed is NaN.
+    """
+    shoulders, wrists = (
+        rows[np.argsort(rows[:, 0])] for rows in (keypoints[SHOULDERS], keypoints[WRISTS])
+    )
+    offsets = (wrists - shoulders)[:, :2] * [[-1, -1], [1, -1]] / arm_px
+    return np.where(np.minimum(wrists[:, 2:], shoulders[:, 2:]) >= SURE, offsets, np.nan)

@@ -1,0 +1,68 @@
+"""Reads the hands at the ends of a body's raised arms, whichever way they point."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from sentinel.bodies.pose import BodyPose
+from sentinel.bodies.separator import is_out
+from sentinel.bodies.trunk import ELBOWS, SHOULDERS, SURE, WRISTS
+from sentinel.geometry import Floats, Region
+from sentinel.hands.landmarks import LandmarkReader
+from sentinel.hands.palms import Palm, PalmDetector
+from sentinel.hands.pose import WRIST, HandPose
+from sentinel.hands.search import MIN_HAND_PX
+from sentinel.video.frame import Frame
+
+_HANDS_PER_ARM = 2.9
+_PRESENT = 0.5
+_ATTACHED = 0.9
+"""How far a hand's wrist may be from the body's, in hand lengths."""
+
+
+class WristReader:
+    def __init__(self, palms: PalmDetector, landmarks: LandmarkReader) -> None:
+        self._palms = palms
+        self._landmarks = landmarks
+
+    def read(
+        self, frame: Frame, keypoints: Floats, arm_px: float, before: BodyPose | None
+    ) -> tuple[HandPose | None, HandPose | None]:
+        hand_px = arm_px / _HANDS_PER_ARM
+        wrists, elbows = keypoints[WRISTS, :2], keypoints[ELBOWS, :2]
+        offsets = (wrists - keypoints[SHOULDERS, :2]) / arm_px
+        is_raised = is_out(np.column_stack([abs(offsets[:, 0]), -offsets[:, 1]]))
+        left, right = (
+            self._hand(frame, wrists[side], elbows[side], hand_px, before and before.hands[side])
+            if hand_px >= MIN_HAND_PX and is_raised[side] and keypoints[WRISTS[side], 2] >= SURE
+            else None
+            for side in (0, 1)
+        )
+        return left, right
+
+    def _hand(
+        self, frame: Frame, wrist: Floats, elbow: Floats, hand_px: float, before: HandPose | None
+    ) -> HandPose | None:
+        for palm in self._guesses(frame, wrist, elbow, hand_px, before):
+            pose = self._landmarks.read(frame, palm.centre, palm.length_px, palm.angle)
+            is_attached = math.dist(pose.points[WRIST], wrist) < _ATTACHED * hand_px
+            if pose.presence >= _PRESENT and is_attached and 0.5 < pose.length_px / hand_px < 1.8:
+                return pose
+        return None
+
+    def _guesses(
+        self, frame: Frame, wrist: Floats, elbow: Floats, hand_px: float, before: HandPose | None
+    ) -> Iterator[Palm]:
+        """The cheapest first: where it was, what the palm detector sees, along the forearm."""
+        if before and math.dist(before.points[WRIST], wrist) < _ATTACHED * hand_px:
+            yield Palm(before.centre, before.length_px, before.angle)
+        across, down = wrist - elbow
+        angle = math.atan2(across, -down)
+        ahead = wrist + 0.3 * hand_px * np.array([math.sin(angle), -math.cos(angle)])
+        side = 3.5 * hand_px
+        palms = self._palms.find(frame, Region(ahead[0], ahead[1], side, side), hand_px)
+        near = [palm for palm in palms if math.dist(palm.centre, ahead) < hand_px]
+        yield min(
+            near, key=lambda it: math.dist(it.centre, ahead), default=Palm(ahead, hand_px, angle)
+        )

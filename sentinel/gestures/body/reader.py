@@ -1,0 +1,63 @@
+"""Reads the gestures of all the bodies in a picture, and says whose they are."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from sentinel.bodies.body import FollowedBody
+from sentinel.bodies.pose import BodyPose
+from sentinel.config.recognition import Recognition
+from sentinel.events import Gesture, TrackId
+from sentinel.gestures.early import Decision, EarlyDetector, Pace
+from sentinel.gestures.recogniser import BodyRecogniser
+
+_T_LATE = 0.7
+"""Arms pass through other gestures' poses on their way, so a doubtful one is never decided."""
+_LONGEST_STEP_S = 0.2
+
+
+class BodySpotter:
+    """Watches one body for one recogniser's gestures. The separator's verdict is its gate."""
+
+    def __init__(self, recogniser: BodyRecogniser, settings: Recognition) -> None:
+        self.recogniser = recogniser
+        pace = Pace(recogniser.needs.mean_s, _LONGEST_STEP_S, is_chained=True)
+        self._early = EarlyDetector(len(recogniser.classes), settings.t_early, _T_LATE, pace)
+        self._read_s = -math.inf
+
+    def read(self, poses: Sequence[BodyPose]) -> Iterator[tuple[Decision, BodyPose]]:
+        """The gestures that end in those of `poses` that it has not read before."""
+        for count, pose in enumerate(poses, 1):
+            if pose.time_s <= self._read_s:
+                continue
+            self._read_s = pose.time_s
+            if pose.activity in self.recogniser.needs.activities:
+                probabilities = self.recogniser.probabilities(list(poses)[:count], ())
+                decision = self._early.update(pose.time_s, probabilities)
+            else:
+                decision = self._early.end()
+            if decision:
+                yield decision, pose
+
+
+class BodyGestureReader:
+    def __init__(
+        self, recognisers: Sequence[BodyRecogniser], settings: Recognition, ids: Iterator[TrackId]
+    ) -> None:
+        self._recognisers = recognisers
+        self._settings = settings
+        self._ids = ids
+        self._spotters: dict[FollowedBody, list[BodySpotter]] = {}
+
+    def read(self, bodies: Sequence[FollowedBody]) -> list[Gesture]:
+        self._spotters = {it: self._spotters.get(it) or self._new_spotters() for it in bodies}
+        return [gesture for body in bodies for gesture in self._read(body)]
+
+    def _read(self, body: FollowedBody) -> Iterator[Gesture]:
+        for spotter in self._spotters[body]:
+            for made, pose in spotter.read(body.poses):
+                body.track = body.track or body.owner or next(self._ids)
+                name = spotter.recogniser.classes[made.index]
+                yield Gesture(name, body.track, made.time_s, pose.box, made.confidence)
+
+    def _new_spotters(self) -> list[BodySpotter]:
+        return [BodySpotter(recogniser, self._settings) for recogniser in self._recognisers]
