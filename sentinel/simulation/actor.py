@@ -1,4 +1,4 @@
-"""A person who stands or walks, and raises a hand to make movements.
+"""A person who stands or walks, and moves a raised hand or both arms.
 
 The body's own frame has its origin between the feet and looks along z, so its right side is at
 negative x. Its lengths are those of a person `MODEL_HEIGHT_M` tall. Everything about an arm is
@@ -8,13 +8,25 @@ worked out for the right one and mirrored.
 import math
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from sentinel.geometry import Floats
 from sentinel.simulation.appearance import Appearance
+from sentinel.simulation.arms.script import (
+    BUSY,
+    ELBOW,
+    FINGERS,
+    HAND,
+    LEAN,
+    PALM,
+    REST,
+    WRIST,
+    ArmMovement,
+)
 from sentinel.simulation.choreography import Movement, Triple, channel_joints
+from sentinel.simulation.hand import hand_joints
 from sentinel.simulation.space import ease, rotation, unit
 
 Side = Literal["left", "right"]
@@ -24,6 +36,9 @@ MODEL_HEIGHT_M = 1.72
 RAISE_S = 0.6
 
 _SHOULDER = np.array([-0.175, 1.385, 0.0])
+_SHRUG = np.array([0.015, 0.05, 0.0])
+_HIPS = np.array([0.0, 0.9, 0.0])
+_MIRROR = np.array([-1.0, 1.0, 1.0])
 _UPPER_ARM_M, _FOREARM_M, _THIGH_M, _SHIN_M = 0.29, 0.25, 0.42, 0.41
 _STRIDE_M = 1.3
 _SITTING_DROP_M = 0.36
@@ -94,12 +109,25 @@ class Posture:
     raised: tuple[bool, ...]
 
 
+class _Arms(NamedTuple):
+    """The left and the right, each as if it were a right one. Hands are relative to the wrists."""
+
+    shoulders: Floats
+    elbows: Floats
+    wrists: Floats
+    hands: Floats
+    raised: tuple[bool, ...]
+    lean: float = 0.0
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Actor:
     appearance: Appearance
     route: Route
     performances: tuple[Performance, ...] = ()
     seated: bool = False
+    arms: ArmMovement | None = None
+    """Moves both arms, in place of any performances."""
 
     def posture(self, time_s: float) -> Posture:
         size = self.appearance.height_m / MODEL_HEIGHT_M
@@ -111,20 +139,12 @@ class Actor:
         course = math.atan2(*self.route.velocity) - self.route.facing
 
         skeleton = np.zeros((13, 3))
-        arms = [
-            self._arm(side, time_s, vigour * math.sin(phase + i * math.pi))
-            for i, side in enumerate(SIDES)
-        ]
-        channels, wrists, turns, lifts = (np.array(column) for column in zip(*arms, strict=True))
-        hands = channel_joints(channels, self.appearance.hand) * (self.appearance.hand_m / size)
-        # The arm carries the wrist's shift, so that it is the same however the hand is turned.
-        wrists += hands[:, 0]
-        hands = (hands - hands[:, :1]) @ rotation(*turns.T).transpose(0, 2, 1)
-        elbows, wrists = _reach(wrists, lifts)
-        hands += wrists[:, None]
-        skeleton[Bone.SHOULDER : Bone.ELBOW] = _SHOULDER
-        skeleton[Bone.ELBOW : Bone.WRIST] = elbows
-        skeleton[Bone.WRIST : Bone.HIP] = wrists
+        swings = [vigour * math.sin(phase + i * math.pi) for i in range(2)]
+        arms = (
+            self._gesture(self.arms, time_s, swings) if self.arms else self._perform(time_s, swings)
+        )
+        hands = arms.hands + arms.wrists[:, None]
+        skeleton[Bone.SHOULDER : Bone.HIP] = np.concatenate(arms[:3])
         skeleton[Bone.SHOULDER : Bone.HIP : 2, 0] *= -1
         hands[0, :, 0] *= -1
         skeleton[Bone.HIP :: 2] = _leg(0.09, phase + math.pi, vigour, course)
@@ -135,13 +155,53 @@ class Actor:
         drop = _SITTING_DROP_M if self.seated else skeleton[Bone.ANKLE :, 1].min() - 0.07
         axes = heading * size
         origin = self.route.position(time_s) + np.array([sway, -drop, 0]) @ axes
-        return Posture(axes, skeleton @ axes + origin, hands @ axes + origin, tuple(lifts > 0))
+        placed = skeleton @ axes + origin
+        if arms.lean:
+            axes = rotation(pitch=arms.lean).T @ axes
+            origin = placed[Bone.HIP : Bone.KNEE].mean(axis=0) - _HIPS @ axes
+            placed[: Bone.HIP] = skeleton[: Bone.HIP] @ axes + origin
+        return Posture(axes, placed, hands @ axes + origin, arms.raised)
+
+    @property
+    def _hand_length(self) -> float:
+        """In the body's frame."""
+        return self.appearance.hand_m / (self.appearance.height_m / MODEL_HEIGHT_M)
+
+    def _perform(self, time_s: float, swings: list[float]) -> _Arms:
+        arms = [self._arm(side, time_s, swing) for side, swing in zip(SIDES, swings, strict=True)]
+        channels, wrists, turns, lifts = (np.array(column) for column in zip(*arms, strict=True))
+        hands = channel_joints(channels, self.appearance.hand) * self._hand_length
+        # The arm carries the wrist's shift, so that it is the same however the hand is turned.
+        wrists += hands[:, 0]
+        hands = (hands - hands[:, :1]) @ rotation(*turns.T).transpose(0, 2, 1)
+        hints = np.array([-0.3, -0.2, -1.0]) + lifts[:, None] * [-0.05, -0.9, 0.8]
+        shoulders = np.array([_SHOULDER, _SHOULDER])
+        return _Arms(shoulders, *_reach(shoulders, wrists, hints), hands, tuple(lifts > 0))
+
+    def _gesture(self, movement: ArmMovement, time_s: float, swings: list[float]) -> _Arms:
+        channels = movement.channels(time_s)
+        targets, hints, palms, fingers = (
+            channels[:, part] * _MIRROR for part in (WRIST, ELBOW, PALM, FINGERS)
+        )
+        hanging = np.array([self._hanging(swing) for swing in swings])
+        targets += (1 - channels[:, BUSY, None]) * (hanging - _MIRROR * REST.wrist)
+        shoulders = _SHOULDER + ease((targets[:, 1:2] - 1.4) / 0.5) * _SHRUG
+        elbows, wrists = _reach(shoulders, targets, hints)
+        fingers = unit(fingers + unit(wrists - elbows))
+        palms = unit(palms - fingers * (palms * fingers).sum(1, keepdims=True))
+        turns = np.stack([np.cross(fingers, palms), fingers, palms], axis=1)
+        hands = hand_joints(channels[:, HAND], self.appearance.hand) @ turns * self._hand_length
+        raised = tuple(channels[:, BUSY] > 0)
+        return _Arms(shoulders, elbows, wrists, hands, raised, channels[:, LEAN].max())
+
+    def _hanging(self, swing: float) -> Floats:
+        height = 0.865 + 0.05 * max(swing, 0) ** 2
+        return np.array([-0.13 - 0.11 * self.appearance.girth, height, 0.06 + 0.17 * swing])
 
     def _arm(self, side: Side, time_s: float, swing: float) -> tuple[Floats, Floats, Floats, float]:
         """The hand's channels, the wrist's place and turn, and how far the arm is raised."""
         channels = np.concatenate([self.appearance.resting_pose, np.zeros(6)])
-        wrist = np.array([-0.13 - 0.11 * self.appearance.girth, 0.865, 0.06 + 0.17 * swing])
-        wrist[1] += 0.05 * max(swing, 0) ** 2
+        wrist = self._hanging(swing)
         turn = _HANGING_TURN - (0, 0, 0.35 * swing)
         for act in self.performances:
             outside_s = max(act.start_s - time_s, time_s - act.end_s)
@@ -155,16 +215,15 @@ class Actor:
         return channels, wrist, turn, 0.0
 
 
-def _reach(targets: Floats, lifts: Floats) -> tuple[Floats, Floats]:
+def _reach(shoulders: Floats, targets: Floats, hints: Floats) -> tuple[Floats, Floats]:
     """Elbows and wrists of right arms that come as near to `targets` as their length allows."""
-    offsets = targets - _SHOULDER
+    offsets = targets - shoulders
     towards = unit(offsets)
     span = np.minimum((offsets * towards).sum(1, keepdims=True), _UPPER_ARM_M + _FOREARM_M - 0.002)
     along = (span**2 + _UPPER_ARM_M**2 - _FOREARM_M**2) / (2 * span)
-    hint = np.array([-0.3, -0.2, -1.0]) + lifts[:, None] * [-0.05, -0.9, 0.8]
-    outwards = unit(hint - towards * (hint * towards).sum(1, keepdims=True))
+    outwards = unit(hints - towards * (hints * towards).sum(1, keepdims=True))
     bulge = np.sqrt(np.maximum(_UPPER_ARM_M**2 - along**2, 0))
-    return _SHOULDER + towards * along + outwards * bulge, _SHOULDER + towards * span
+    return shoulders + towards * along + outwards * bulge, shoulders + towards * span
 
 
 def _leg(x: float, phase: float, vigour: float, course: float) -> Floats:

@@ -8,6 +8,8 @@ import numpy as np
 
 from sentinel.geometry import Box, Floats, Image
 from sentinel.simulation.actor import SIDES, Actor, Side
+from sentinel.simulation.arms.script import Bout
+from sentinel.simulation.arms.waves import TWO_ARM_WAVE
 from sentinel.simulation.backdrops import paint_backdrop
 from sentinel.simulation.camera import Camera
 from sentinel.simulation.canvas import Canvas
@@ -71,6 +73,12 @@ class Scene:
             for act in actor.performances
             if act.movement.folds
         )
+
+    @property
+    def waves(self) -> tuple[Bout, ...]:
+        """Every two-arm wave that anyone makes."""
+        movements = (actor.arms for actor in self.actors if actor.arms)
+        return tuple(bout for arms in movements if arms.kind == TWO_ARM_WAVE for bout in arms.bouts)
 
     def frame_times(self) -> list[float]:
         return self.sensor.frame_times(self.duration_s, self.seed)

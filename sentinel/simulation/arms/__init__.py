@@ -1,0 +1,1 @@
+"""Movements of whole arms: waves, commands, and what people do all day."""
