@@ -1,6 +1,6 @@
 """What a simulated person looks like."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -29,6 +29,28 @@ _TROUSERS = (
     (76, 58, 48),
 )
 _SHOES = ((30, 30, 32), (228, 228, 226), (84, 56, 38))
+_GLOVES = ((36, 34, 34), (150, 112, 66), (214, 176, 52), (214, 96, 36), (60, 64, 84))
+_HELMETS = ((228, 196, 44), (190, 40, 36), (232, 232, 228), (34, 34, 38))
+_SUITS = ((168, 138, 88), (32, 38, 60), (40, 40, 42), (178, 52, 40), (196, 164, 60))
+
+
+@dataclass(frozen=True, slots=True)
+class Gear:
+    """The colour of each piece of protective gear that is worn."""
+
+    gloves: Colour | None = None
+    helmet: Colour | None = None
+    suit: Colour | None = None
+    """A bulky coat and trousers, with an air cylinder."""
+    mask: Colour | None = None
+    stripes: Colour = (222, 228, 120)
+    visor: Colour = (76, 84, 94)
+
+    @classmethod
+    def firefighter(cls, rng: Generator) -> Self:
+        """Everything, with a breathing mask on half of them."""
+        gloves, helmet, suit = (_choose(rng, palette) for palette in (_GLOVES, _HELMETS, _SUITS))
+        return cls(gloves, helmet, suit, (34, 36, 40) if rng.random() < 0.5 else None)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -48,6 +70,26 @@ class Appearance:
     long_sleeves: bool
     trousers: Colour
     shoes: Colour
+    gear: Gear = Gear()
+
+    def wearing(self, gear: Gear) -> Self:
+        dressed = replace(self, gear=gear)
+        if gear.gloves:
+            dressed = replace(
+                dressed, hand=replace(self.hand, thickness=self.hand.thickness * 1.22)
+            )
+        if gear.suit:
+            dressed = replace(dressed, top=gear.suit, trousers=gear.suit, shoes=_SHOES[0])
+            dressed = replace(dressed, shirt=None, long_sleeves=True, hair_length_m=0.0)
+        return dressed
+
+    @property
+    def hand_colours(self) -> tuple[Colour, Colour, Colour]:
+        """The back, the palm and the nails."""
+        if gloves := self.gear.gloves:
+            return gloves, gloves, gloves
+        red, green, blue = 0.55 * np.array(self.palm) + 0.45 * np.array([246, 208, 204])
+        return self.skin, self.palm, (red, green, blue)
 
     @classmethod
     def random(cls, rng: Generator, skin_tone: float | None = None) -> Self:

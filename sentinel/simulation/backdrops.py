@@ -16,6 +16,7 @@ from sentinel.simulation.props import Face, Prop, block, disc, door, panel, slab
 WALL_Z = -4.6
 
 _BAY_M = 3.2
+_TINTS = (0.88, 1.06)
 _ACCENTS = (
     (176, 62, 56), (44, 104, 128), (222, 170, 66), (62, 122, 88), (58, 70, 112), (216, 124, 72),
     (232, 228, 216), (126, 84, 124),
@@ -35,21 +36,33 @@ class Setting:
 
 def paint_backdrop(name: str, camera: Camera, light: float, rng: Generator) -> Canvas:
     setting = SETTINGS[name]
-    tint = rng.uniform(0.88, 1.06)
+    tint = rng.uniform(*_TINTS)
     canvas = Canvas(np.empty((camera.height, camera.width, 3), np.uint8))
     cv2.rectangle(
         canvas.image, (0, 0), (camera.width, camera.height), shaded(setting.wall, tint), -1
     )
+    Prop(WALL_Z, _faces(setting, tint, camera, rng)).painter(camera)(canvas)
+    return Canvas(_weathered(canvas.image, light, rng))
+
+
+def backdrop_faces(name: str, camera: Camera, rng: Generator) -> list[Face]:
+    """From the back to the front: what `paint_backdrop` paints from the same `rng`."""
+    setting = SETTINGS[name]
+    wall = panel((-60, 60), (0, 60), WALL_Z, setting.wall)
+    return [wall, *_faces(setting, rng.uniform(*_TINTS), camera, rng)]
+
+
+def _faces(setting: Setting, tint: float, camera: Camera, rng: Generator) -> list[Face]:
+    picture = Box(0, 0, camera.width, camera.height)
     faces = list(_floor(setting, tint))
     lefts = np.arange(-12, 12) * _BAY_M + rng.uniform(0, _BAY_M)
     for left in sorted(lefts.tolist(), key=lambda x: -abs(x - camera.position[0])):
         outline = camera.outline(
             panel((left - 1, left + _BAY_M + 1), (-1, 9), WALL_Z, _WOOD).corners
         )
-        if len(outline) and Box.around(outline).intersection(canvas.box).area:
+        if len(outline) and Box.around(outline).intersection(picture).area:
             faces += setting.bay(rng, left)
-    Prop(WALL_Z, faces).painter(camera)(canvas)
-    return Canvas(_weathered(canvas.image, light, rng))
+    return faces
 
 
 def _weathered(image: Image, light: float, rng: Generator) -> Image:

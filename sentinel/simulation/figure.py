@@ -6,6 +6,7 @@ each pixel would. Only the hands are worth that.
 
 from collections.abc import Callable
 from functools import cached_property, partial
+from itertools import chain
 
 import cv2
 import numpy as np
@@ -16,6 +17,7 @@ from sentinel.simulation.camera import Camera
 from sentinel.simulation.canvas import SUBPIXEL_BITS, Canvas, shaded
 from sentinel.simulation.hand_flesh import flesh
 from sentinel.simulation.hand_painter import paint_hand
+from sentinel.simulation.imaging.depth_map import DepthMap
 from sentinel.simulation.mannequin import Mannequin, Solid
 from sentinel.simulation.space import unit
 
@@ -79,11 +81,27 @@ class Figure:
             layers.append((lower_m, side, partial(self._paint_hand, side)))
         return [(hand, stroke) for _, hand, stroke in sorted(layers, key=lambda layer: -layer[0])]
 
+    def paint_depth(self, depths: DepthMap) -> None:
+        body, (centres, rims) = self._mannequin, self._links
+        legs = [] if self._actor.seated else body.legs
+        for solid in chain(body.trunk, *legs, *body.upper_arms, *body.forearms):
+            if solid.rounded:
+                links = list(solid.links)
+                ends = body.links[links]
+                outlines = centres[links] + rims[links]
+                depths.add_solid(outlines, self._blobs[ends], body.radii[ends, 2].max())
+        for joints, length_px in zip(self.hands, self.hand_px, strict=True):
+            depths.add_hand(joints, length_px * self._actor.appearance.hand.thickness)
+
+    @cached_property
+    def _blobs(self) -> Floats:
+        body, posture = self._mannequin, self._posture
+        return self._camera.project(body.anchors @ posture.skeleton + body.offsets @ posture.axes)
+
     @cached_property
     def _links(self) -> tuple[Floats, Floats]:
         """For each link and compass point, the outermost blob's centre and its rim from there."""
-        body, posture = self._mannequin, self._posture
-        blobs = self._camera.project(body.anchors @ posture.skeleton + body.offsets @ posture.axes)
+        body, posture, blobs = self._mannequin, self._posture, self._blobs
         to_picture = posture.axes @ self._camera.axes[:2].T
         directions = _COMPASS @ to_picture.T
         reach = np.sqrt(body.radii**2 @ (directions**2).T)

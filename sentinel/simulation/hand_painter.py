@@ -41,7 +41,7 @@ def paint_hand(
     brightness = _lit(depth, (surface > _EMPTY).astype(np.float32), light, length)
     brightness *= _creased(depth, (hand.creases - origin) * zoom, length)
 
-    colours = _palette(look.skin, look.palm).take(codes, axis=0)
+    colours = _palette(*look.hand_colours).take(codes, axis=0)
     colours *= cv2.merge([brightness, brightness, brightness, np.ones_like(brightness)])
     sprite: Map = cv2.GaussianBlur(colours, (3, 3), 0.6)
     sprite = cv2.resize(sprite, (columns, rows), interpolation=cv2.INTER_AREA)
@@ -148,9 +148,8 @@ def _creased(depth: Map, creases: Floats, length: float) -> Map:
 
 
 @functools.lru_cache(maxsize=32)
-def _palette(skin: Colour, palm: Colour) -> Map:
+def _palette(skin: Colour, palm: Colour, nail: Colour) -> Map:
     """Premultiplied RGBA for each of the 256 codes."""
-    nail = 0.55 * np.array(palm) + 0.45 * np.array([246, 208, 204])
     stops = [FADED, BACK - 0.06, BACK, PALM, NAIL - 0.02]
     colours = np.array([(0, 0, 0, 0), (*skin, 1), (*skin, 1), (*palm, 1), (*nail, 1)])
     codes = np.linspace(0, 1, 256)

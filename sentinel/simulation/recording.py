@@ -1,13 +1,18 @@
 """Writes a scene as the video file that its camera would have made."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from pathlib import Path
-from typing import cast
+from typing import Literal, cast
 
 import av
 import cv2
+import numpy as np
 
 from sentinel.geometry import Box, Image
+from sentinel.simulation.imaging.depth import DepthCamera
+from sentinel.simulation.imaging.depth_map import Map
+from sentinel.simulation.imaging.thermal import ThermalCamera
 from sentinel.simulation.scene import Scene
 
 
@@ -16,8 +21,29 @@ def write_video(scene: Scene, path: Path, window: Box | None = None) -> None:
 
     A `window`, of even size and on whole pixels, films only that part of the picture.
     """
-    size = window or scene
-    rate = Fraction(scene.sensor.fps).limit_denominator(1001)
+    _write_h264(scene, path, window or scene, lambda time_s: scene.render(time_s, window))
+
+
+def write_thermal(
+    scene: Scene, path: Path, bits: Literal[8, 16] = 16, hot: Literal["white", "black"] = "white"
+) -> None:
+    """8 bits are H.264. 16 are lossless, and need a container that holds FFV1, such as .mkv."""
+    render = ThermalCamera(scene, bits, hot).render
+    if bits == 16:
+        _write_16_bits(scene, path, render)
+    else:
+        _write_h264(scene, path, scene, lambda time_s: np.dstack([render(time_s)] * 3))
+
+
+def write_depth(scene: Scene, path: Path) -> None:
+    """Lossless, in a container that holds FFV1, such as .mkv."""
+    _write_16_bits(scene, path, DepthCamera(scene).render)
+
+
+def _write_h264(
+    scene: Scene, path: Path, size: Box | Scene, render: Callable[[float], Image]
+) -> None:
+    rate = _rate(scene)
     options = {"preset": "superfast", "crf": str(scene.sensor.crf), "g": str(round(2 * rate))}
     with av.open(path, "w") as container:
         stream = container.add_stream("libx264", rate, options)
@@ -27,9 +53,25 @@ def write_video(scene: Scene, path: Path, window: Box | None = None) -> None:
         stream.codec_context.thread_count = 1
         # OpenCV converts by BT.601, which a player would not assume of a picture this large.
         stream.codec_context.colorspace = 6
-        for time_s in scene.frame_times():
-            planes = cast(Image, cv2.cvtColor(scene.render(time_s, window), cv2.COLOR_RGB2YUV_I420))
-            frame = av.VideoFrame.from_numpy_buffer(planes, format="yuv420p")
-            frame.pts, frame.time_base = round(time_s * rate), 1 / rate
-            container.mux(stream.encode(frame))
-        container.mux(stream.encode())
+        _encode(scene, stream, lambda time_s: cv2.cvtColor(render(time_s), cv2.COLOR_RGB2YUV_I420))
+
+
+def _write_16_bits(scene: Scene, path: Path, render: Callable[[float], Map]) -> None:
+    with av.open(path, "w") as container:
+        stream = cast(av.VideoStream, container.add_stream("ffv1", _rate(scene)))
+        stream.width, stream.height, stream.pix_fmt = scene.width, scene.height, "gray16le"
+        stream.codec_context.thread_count = 1
+        _encode(scene, stream, render)
+
+
+def _encode(scene: Scene, stream: av.VideoStream, render: Callable[[float], Map]) -> None:
+    rate, container = _rate(scene), cast(av.container.OutputContainer, stream.container)
+    for time_s in scene.frame_times():
+        frame = av.VideoFrame.from_numpy_buffer(render(time_s), format=str(stream.pix_fmt))
+        frame.pts, frame.time_base = round(time_s * rate), 1 / rate
+        container.mux(stream.encode(frame))
+    container.mux(stream.encode())
+
+
+def _rate(scene: Scene) -> Fraction:
+    return Fraction(scene.sensor.fps).limit_denominator(1001)

@@ -10,11 +10,13 @@ from sentinel.geometry import Box, Floats, Image
 from sentinel.simulation.actor import SIDES, Actor, Side
 from sentinel.simulation.arms.script import Bout
 from sentinel.simulation.arms.waves import TWO_ARM_WAVE
-from sentinel.simulation.backdrops import paint_backdrop
+from sentinel.simulation.backdrops import backdrop_faces, paint_backdrop
 from sentinel.simulation.camera import Camera
 from sentinel.simulation.canvas import Canvas
 from sentinel.simulation.choreography import Fold
 from sentinel.simulation.figure import Figure, Stroke
+from sentinel.simulation.imaging.depth_map import DepthMap, Map
+from sentinel.simulation.imaging.smoke import Smoke
 from sentinel.simulation.mannequin import Mannequin
 from sentinel.simulation.props import Prop
 from sentinel.simulation.sensor import Sensor
@@ -56,6 +58,7 @@ class Scene:
     actors: tuple[Actor, ...]
     props: tuple[Prop, ...] = ()
     sensor: Sensor = field(default_factory=Sensor)
+    smoke: Smoke | None = None
 
     @property
     def width(self) -> int:
@@ -99,6 +102,18 @@ class Scene:
             inside.image[:] = self._render(time_s, backdrop)
         return whole.image
 
+    def paint_people(self, time_s: float, canvas: Canvas) -> None:
+        """With the props among them, but no backdrop, shadows or smoke."""
+        for _, stroke in self._strokes(time_s, self._figures(time_s, canvas.box), canvas):
+            stroke(canvas)
+
+    def depths_m(self, time_s: float) -> Map:
+        """How far each pixel's surface is along the lens's axis, exactly."""
+        depths = DepthMap(self.camera, self._fixed_depths_m.copy())
+        for figure in self._figures(time_s, Box(0, 0, self.width, self.height)).values():
+            figure.paint_depth(depths)
+        return depths.metres
+
     def truth(self, time_s: float) -> list[Truth]:
         """Everyone whose box touches the picture, in the order of `actors`."""
         frame = Box(0, 0, self.width, self.height)
@@ -139,6 +154,12 @@ class Scene:
         return paint_backdrop(self.setting, self.camera, light, np.random.default_rng(self.seed))
 
     @cached_property
+    def _fixed_depths_m(self) -> Map:
+        faces = backdrop_faces(self.setting, self.camera, np.random.default_rng(self.seed))
+        faces += [face for prop in self.props for face in prop.faces]
+        return DepthMap.of_faces(self.camera, faces).metres
+
+    @cached_property
     def _light(self) -> Floats:
         """Towards the light, in the picture's axes with z towards the viewer."""
         return unit(np.random.default_rng(self.seed).uniform([-0.7, -0.8, 0.7], [0.7, -0.2, 1.0]))
@@ -154,6 +175,8 @@ class Scene:
             figure.paint_shadow(canvas)
         for _, stroke in self._strokes(time_s, figures, canvas):
             stroke(canvas)
+        if self.smoke:
+            self.smoke.veil(canvas, self.depths_m(time_s), time_s)
         return self.sensor.develop(canvas.image, (self.seed, abs(round(time_s * 1000))))
 
     def _figure(self, index: int, time_s: float) -> Figure:

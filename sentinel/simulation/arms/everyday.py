@@ -20,8 +20,8 @@ from sentinel.simulation.arms.script import (
     ArmScript,
     one_arm,
     swung,
+    within,
 )
-from sentinel.simulation.choreography import Triple
 
 Act = Callable[[ArmScript, Generator], None]
 
@@ -45,11 +45,6 @@ def everyday(
     return script.finish(kinds[0] if len(kinds) == 1 else "everyday")
 
 
-def _within(rng: Generator, low: Triple, high: Triple) -> Triple:
-    out, up, forward = rng.uniform(low, high).tolist()
-    return out, up, forward
-
-
 def _pose(script: ArmScript, left: Arm, right: Arm | None = None, longest_s: float = 4.0) -> None:
     script.move(script.rng.uniform(0.5, 1.0), left, right)
     script.hold(script.rng.uniform(0.25, 1) * longest_s)
@@ -57,7 +52,7 @@ def _pose(script: ArmScript, left: Arm, right: Arm | None = None, longest_s: flo
 
 def _idle_arm(rng: Generator) -> Arm:
     """The arm that is not in use: it hangs, rests on a hip or holds something."""
-    held = Arm(_within(rng, (0.0, 1.0, 0.15), (0.25, 1.2, 0.3)), "cupped", IN)
+    held = Arm(within(rng, (0.0, 1.0, 0.15), (0.25, 1.2, 0.3)), "cupped", IN)
     return (REST, REST, REST, _ON_HIP, held)[rng.integers(5)]
 
 
@@ -66,7 +61,7 @@ def _one_arm_wave(script: ArmScript, rng: Generator) -> None:
     if rng.random() < 0.5:
         ends = swung(rng.uniform(110, 150)), swung(rng.uniform(170, 195))
     else:
-        middle = Arm(_within(rng, (0.3, 1.4, 0.1), (0.45, 1.65, 0.25)), "open", FORWARD)
+        middle = Arm(within(rng, (0.3, 1.4, 0.1), (0.45, 1.65, 0.25)), "open", FORWARD)
         ends = middle.moved(rng.uniform(0.04, 0.14), -0.03), middle.moved(-rng.uniform(0.04, 0.14))
     script.move(0.7, *one_arm(ends[0], right=right, other=other))
     for arm in ends[::-1] * rng.integers(2, 7):
@@ -74,7 +69,7 @@ def _one_arm_wave(script: ArmScript, rng: Generator) -> None:
 
 
 def _clap(script: ArmScript, rng: Generator) -> None:
-    together = Arm(_within(rng, (0.03, 1.1, 0.25), (0.04, 1.42, 0.38)), "flat", IN)
+    together = Arm(within(rng, (0.03, 1.1, 0.25), (0.04, 1.42, 0.38)), "flat", IN)
     apart, beat_s = together.moved(rng.uniform(0.07, 0.25)), rng.uniform(0.14, 0.35)
     script.move(0.6, apart)
     for arm in (together, apart) * rng.integers(4, 10):
@@ -110,7 +105,7 @@ def _point(script: ArmScript, rng: Generator) -> None:
 
 
 def _carry(script: ArmScript, rng: Generator) -> None:
-    _pose(script, Arm(_within(rng, (0.12, 0.95, 0.2), (0.28, 1.2, 0.36)), "cupped", IN), None, 6)
+    _pose(script, Arm(within(rng, (0.12, 0.95, 0.2), (0.28, 1.2, 0.36)), "cupped", IN), None, 6)
 
 
 def _talk(script: ArmScript, rng: Generator) -> None:
@@ -118,9 +113,9 @@ def _talk(script: ArmScript, rng: Generator) -> None:
     for _ in range(rng.integers(4, 10)):
         first, second = (
             Arm(
-                _within(rng, (0.05, 0.98, 0.18), (0.42, 1.35, 0.38)),
+                within(rng, (0.05, 0.98, 0.18), (0.42, 1.35, 0.38)),
                 rng.choice(["open", "relaxed", "cupped", "flat", "point"]),
-                _within(rng, (-1, -0.4, -0.3), (-0.2, 1, 0.6)),
+                within(rng, (-1, -0.4, -0.3), (-0.2, 1, 0.6)),
             )
             for _ in range(2)
         )
@@ -135,7 +130,7 @@ def _phone_call(script: ArmScript, rng: Generator) -> None:
 
 
 def _text(script: ArmScript, rng: Generator) -> None:
-    wrist = _within(rng, (0.05, 1.05, 0.2), (0.1, 1.27, 0.3))
+    wrist = within(rng, (0.05, 1.05, 0.2), (0.1, 1.27, 0.3))
     arm = Arm(wrist, "cupped", (-0.6, 0.6, -0.4), lean=rng.uniform(0, 0.1))
     other = arm if rng.random() < 0.6 else _idle_arm(rng)
     _pose(script, *one_arm(arm, right=rng.random() < 0.6, other=other), longest_s=7)
@@ -143,7 +138,7 @@ def _text(script: ArmScript, rng: Generator) -> None:
 
 def _touch_head(script: ArmScript, rng: Generator) -> None:
     """Scratches it, drinks, or sees to hair or glasses."""
-    wrist = _within(rng, (0.02, 1.4, 0.05), (0.17, 1.7, 0.2))
+    wrist = within(rng, (0.02, 1.4, 0.05), (0.17, 1.7, 0.2))
     arm = Arm(wrist, rng.choice(["claw", "cupped", "relaxed"]), (-0.7, -0.2, -0.7))
     right, other = rng.random() < 0.6, _idle_arm(rng)
     script.move(rng.uniform(0.5, 0.9), *one_arm(arm, right=right, other=other))
@@ -163,12 +158,12 @@ def _hands_on_hips(script: ArmScript, rng: Generator) -> None:
 
 def _clasp(script: ArmScript, rng: Generator) -> None:
     """In front, or in pockets."""
-    _pose(script, Arm(_within(rng, (0.03, 0.9, 0.12), (0.16, 1.03, 0.17)), "cupped", BACK), None, 6)
+    _pose(script, Arm(within(rng, (0.03, 0.9, 0.12), (0.16, 1.03, 0.17)), "cupped", BACK), None, 6)
 
 
 def _reach(script: ArmScript, rng: Generator) -> None:
     right, other = rng.random() < 0.6, _idle_arm(rng)
-    arm = Arm(_within(rng, (0.0, 1.0, 0.35), (0.45, 1.85, 0.55)), "open", (-0.6, -0.8, 0.2))
+    arm = Arm(within(rng, (0.0, 1.0, 0.35), (0.45, 1.85, 0.55)), "open", (-0.6, -0.8, 0.2))
     _pose(script, *one_arm(arm, right=right, other=other), longest_s=1.2)
     _pose(
         script, *one_arm(Arm((0.12, 1.15, 0.28), "claw"), right=right, other=other), longest_s=1.5
@@ -183,7 +178,7 @@ def _pick_up(script: ArmScript, rng: Generator) -> None:
 
 
 def _shrug(script: ArmScript, rng: Generator) -> None:
-    arm = Arm(_within(rng, (0.32, 1.08, 0.15), (0.45, 1.25, 0.25)), "open", UP, OUT, (0, -1, 0))
+    arm = Arm(within(rng, (0.32, 1.08, 0.15), (0.45, 1.25, 0.25)), "open", UP, OUT, (0, -1, 0))
     _pose(script, arm, None, 1)
 
 

@@ -7,7 +7,7 @@ and reaches 0.54; the face is at (0, 1.6, 0.1) and the top of the head at 1.73.
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -64,7 +64,7 @@ class Bout:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class ArmMovement:
-    """In the scene's time. It holds its first pose before time 0, and its last after its end."""
+    """In the scene's time. It holds its first pose before its start, and its last after its end."""
 
     kind: str
     bouts: tuple[Bout, ...]
@@ -79,6 +79,11 @@ class ArmMovement:
     @property
     def duration_s(self) -> float:
         return float(self.times_s[-1])
+
+    def after(self, delay_s: float) -> Self:
+        """With a negative delay, it is already under way at time 0."""
+        bouts = tuple(Bout(*(time_s + delay_s for time_s in astuple(bout))) for bout in self.bouts)
+        return replace(self, bouts=bouts, times_s=self.times_s + delay_s)
 
     def channels(self, time_s: float) -> Floats:
         last = len(self.times_s) - 1
@@ -168,6 +173,11 @@ class ArmScript:
             row[HAND] = self._hands[arm.hand]
         rows[:, FINGERS] *= _WRIST_FIRMNESS
         return rows + self._habit
+
+
+def within(rng: Generator, low: Triple, high: Triple) -> Triple:
+    out, up, forward = rng.uniform(low, high).tolist()
+    return out, up, forward
 
 
 def one_arm(active: Arm, *, right: bool, other: Arm = REST) -> Pair:

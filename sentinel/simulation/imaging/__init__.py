@@ -1,0 +1,1 @@
+"""Smoke, and what thermal and depth cameras make of a scene."""
