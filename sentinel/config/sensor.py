@@ -1,11 +1,53 @@
 """What kind of picture a camera gives."""
 
-from typing import Literal
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, PlainSerializer, WithJsonSchema, model_validator
 
 from sentinel.config.base import Section
+
+SensorName = Literal["rgb", "thermal", "thermal-black-hot", "depth"]
+
+SENSOR_TITLES: dict[SensorName, str] = {
+    "rgb": "Ordinary (visible light or night vision)",
+    "thermal": "Thermal, white-hot",
+    "thermal-black-hot": "Thermal, black-hot",
+    "depth": "Depth, 16-bit",
+}
 
 
 class Sensor(Section):
     kind: Literal["rgb", "thermal", "depth"] = "rgb"
     hot: Literal["white", "black"] = "white"
     """How a thermal camera shows warmth."""
+
+    @classmethod
+    def named(cls, name: object) -> Self:
+        if not isinstance(name, str) or name not in SENSOR_TITLES:
+            raise ValueError(f"Give one of {', '.join(SENSOR_TITLES)}.")
+        kind, _, polarity = name.partition("-")
+        return cls.model_validate({"kind": kind, "hot": "black" if polarity else "white"})
+
+    @property
+    def name(self) -> SensorName:
+        return "thermal-black-hot" if self.hot == "black" else self.kind
+
+    @model_validator(mode="after")
+    def _check_polarity(self) -> Self:
+        if self.hot == "black" and self.kind != "thermal":
+            raise ValueError("Only a thermal camera can be black-hot.")
+        return self
+
+
+def _from_name(given: Any) -> Sensor:
+    return given if isinstance(given, Sensor) else Sensor.named(given)
+
+
+RGB = Sensor()
+NamedSensor = Annotated[
+    Sensor,
+    BeforeValidator(_from_name),
+    PlainSerializer(lambda sensor: sensor.name),
+    WithJsonSchema({"type": "string", "enum": list(SENSOR_TITLES)}),
+]
+"""A setting that is written as one word."""

@@ -16,7 +16,8 @@ from av.video.reformatter import ColorRange, Colorspace
 
 from sentinel.errors import SentinelError
 from sentinel.video.decoding import BT709_LIKE, PIXEL_GUARD, DecodedFrame, colorspace_of
-from sentinel.video.frame import Frame
+from sentinel.video.frame import Frame, Planes
+from sentinel.video.levels import Levels
 from sentinel.video.packets import Format, Packet
 
 _TICKS_PER_S = 90_000
@@ -59,9 +60,9 @@ def encode_frames(frames: Iterable[Frame], path: Path, start_s: float) -> float:
         raise SentinelError(_NO_PICTURE)
     with _open_mp4(path) as container:
         stream = _add_encoder(container, first)
-        ticks, keyed = -1, 0
+        ticks, keyed, levels = -1, 0, Levels()
         for frame in itertools.chain([first], frames):
-            picture = _upright_picture(frame, stream.codec_context)
+            picture = _upright_picture(_in_eight_bits(frame, levels), stream.codec_context)
             ticks = max(_ticks(frame.time_s - start_s), ticks + 1)
             picture.pts, picture.time_base, picture.pict_type = ticks, _TICK, PictureType.NONE
             picture.duration = _ticks(_USUAL_PERIOD_S)
@@ -165,6 +166,13 @@ def _add_encoder(container: OutputContainer, first: Frame) -> av.VideoStream:
     is_bt709 = isinstance(first, DecodedFrame) and first.picture.colorspace in BT709_LIKE
     encoder.colorspace, encoder.color_range = _BT709 if is_bt709 else _BT601, ColorRange.MPEG
     return stream
+
+
+def _in_eight_bits(frame: Frame, levels: Levels) -> Frame:
+    if frame.counts is None:
+        return frame
+    planes = Planes.of_grey(levels.show(frame.counts, frame.time_s))
+    return Frame(frame.time_s, frame.width, frame.height, lambda: planes)
 
 
 def _upright_picture(frame: Frame, encoder: av.VideoCodecContext) -> av.VideoFrame:

@@ -12,12 +12,14 @@ from av.video.reformatter import ColorRange, Colorspace
 
 from sentinel.errors import SentinelError
 from sentinel.geometry import Image
-from sentinel.video.frame import Frame, Planes, yuv_to_rgb
+from sentinel.video.frame import Frame, Planes, shown_alone, yuv_to_rgb
+from sentinel.video.levels import Counts
 from sentinel.video.packets import Packet
 
 _PLANAR_YUV = {f"yuv{j}{layout}p" for j in ("", "j") for layout in (411, 420, 422, 440, 444)}
 # What hardware decoders give: Y, then Cb and Cr in pairs. Each sample takes this many bytes.
 _PAIRED_YUV = {"nv12": 1, "nv16": 1, "p010le": 2, "p012le": 2, "p016le": 2, "p210le": 2}
+_DEEP_GREY = {"gray14le": "<u2", "gray14be": ">u2", "gray16le": "<u2", "gray16be": ">u2"}
 # FFmpeg's numbers for BT.709, and for SMPTE 240M and BT.2020, which are close to it.
 BT709_LIKE = {1, 7, 9, 10}
 _TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
@@ -80,7 +82,10 @@ class DecodedFrame(Frame):
     def __init__(self, picture: av.VideoFrame, time_s: float, turns: int, aspect: float) -> None:
         width = max(round(picture.width * aspect), 1)
         size = (picture.height, width) if turns % 2 else (width, picture.height)
-        super().__init__(time_s, *size, lambda: _planes(picture, turns))
+        if (counts := _counts(picture, turns)) is None:
+            super().__init__(time_s, *size, lambda: _planes(picture, turns))
+        else:
+            super().__init__(time_s, *size, lambda: shown_alone(counts), counts)
         self.picture = picture
         self.quarter_turns = turns
         self.pixel_aspect = aspect
@@ -97,6 +102,13 @@ def to_frame(picture: av.VideoFrame, stream: av.VideoStream, time_s: float) -> D
 def colorspace_of(picture: av.VideoFrame) -> Colorspace:
     """For `reformat`, which refuses some pictures' own tags, such as bt2020c."""
     return Colorspace.ITU709 if picture.colorspace in BT709_LIKE else Colorspace.ITU601
+
+
+def _counts(picture: av.VideoFrame, quarter_turns: int) -> Counts | None:
+    if (sample_type := _DEEP_GREY.get(picture.format.name)) is None:
+        return None
+    rows = np.frombuffer(memoryview(picture.planes[0]), sample_type).reshape(picture.height, -1)
+    return np.ascontiguousarray(np.rot90(rows[:, : picture.width], quarter_turns), np.uint16)
 
 
 def _planes(picture: av.VideoFrame, quarter_turns: int) -> Planes:

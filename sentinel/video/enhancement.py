@@ -45,7 +45,9 @@ class EnhancedFrame(Frame):
     """The same picture, whose crops are enhanced where they need it."""
 
     def __init__(self, frame: Frame) -> None:
-        super().__init__(frame.time_s, frame.width, frame.height, lambda: frame.planes)
+        super().__init__(
+            frame.time_s, frame.width, frame.height, lambda: frame.planes, frame.counts
+        )
 
     def crop(self, region: Region, width: int, height: int) -> Image:
         return enhance(super().crop(region, width, height), width / region.width)

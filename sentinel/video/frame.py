@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from sentinel.geometry import Box, Floats, Image, Region
+from sentinel.video.levels import Counts, Levels
 
 
 def yuv_to_rgb(*, bt709: bool, full_range: bool) -> Floats:
@@ -34,14 +35,28 @@ class Planes:
     cr: Image
     to_rgb: Floats
 
+    @classmethod
+    def of_grey(cls, grey: Image) -> Self:
+        colourless = np.full_like(grey, 128)
+        return cls(grey, colourless, colourless, yuv_to_rgb(bt709=False, full_range=True))
+
 
 class Frame:
     """`width` and `height` are those of the picture as shown: upright, with square pixels."""
 
-    def __init__(self, time_s: float, width: int, height: int, load: Callable[[], Planes]) -> None:
+    def __init__(
+        self,
+        time_s: float,
+        width: int,
+        height: int,
+        load: Callable[[], Planes],
+        counts: Counts | None = None,
+    ) -> None:
         self.time_s = time_s
         self.width = width
         self.height = height
+        self.counts = counts
+        """Of a 16-bit grey picture, its own numbers, upright. The planes show them in 8 bits."""
         self._load = load
 
     @classmethod
@@ -49,6 +64,10 @@ class Frame:
         y, cr, cb = cast(list[Image], cv2.split(cv2.cvtColor(image, cv2.COLOR_RGB2YCrCb)))
         planes = Planes(y, cb, cr, yuv_to_rgb(bt709=False, full_range=True))
         return cls(time_s, image.shape[1], image.shape[0], lambda: planes)
+
+    @classmethod
+    def from_counts(cls, time_s: float, counts: Counts) -> Self:
+        return cls(time_s, counts.shape[1], counts.shape[0], lambda: shown_alone(counts), counts)
 
     @cached_property
     def planes(self) -> Planes:
@@ -58,7 +77,8 @@ class Frame:
         """For keeping: a decoder's pool of buffers grows with each one held, and never shrinks."""
         own = self.planes
         planes = Planes(own.y.copy(), own.cb.copy(), own.cr.copy(), own.to_rgb)
-        return Frame(self.time_s, self.width, self.height, lambda: planes)
+        counts = None if self.counts is None else self.counts.copy()
+        return Frame(self.time_s, self.width, self.height, lambda: planes, counts)
 
     @property
     def box(self) -> Box:
@@ -110,6 +130,11 @@ class Frame:
         return cast(
             Image, cv2.warpAffine(plane, matrix, (width, height), flags=flags, borderValue=(fill,))
         )
+
+
+def shown_alone(counts: Counts) -> Planes:
+    """For a still. Moving pictures need one `Levels` between them."""
+    return Planes.of_grey(Levels().show(counts, 0.0))
 
 
 def _shrink(plane: Image, width: int, height: int) -> Image:

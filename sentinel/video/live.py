@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Generator, Iterator
 from contextlib import closing
+from pathlib import Path
 from typing import cast
 
 import av
@@ -22,6 +23,7 @@ from sentinel.video.frame import Frame
 from sentinel.video.hardware import accelerator
 from sentinel.video.intake import Arrived, read_ahead
 from sentinel.video.live_decoder import LiveDecoder
+from sentinel.video.sequences import ImageSequence
 from sentinel.video.sources import Input, camera_input
 from sentinel.video.tap import Tap
 from sentinel.video.thinning import Pace
@@ -182,10 +184,11 @@ def _looped(path: str) -> Iterator[Frame]:
     start_s = 0.0
     while True:
         tap = Tap()
-        with VideoFile(path, on_packet=tap.read) as video:
+        is_folder = Path(path).is_dir()
+        with ImageSequence(path) if is_folder else VideoFile(path, tap.read) as video:
             for frame in video:
                 frame.time_s = time_s = start_s + frame.time_s
-                yield tap.attach(frame)
+                yield frame if is_folder else tap.attach(frame)
             start_s = time_s + video.frame_period_s
 
 

@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 import av
+import numpy as np
 
 from sentinel.video.decoding import DecodedFrame
 from sentinel.video.frame import Frame
+from sentinel.video.levels import Levels
 from sentinel.video.packets import Format, Packet
 
 _DEEPEST_REORDERING = 32
@@ -91,6 +93,7 @@ class _RawCompressor:
     def __init__(self) -> None:
         self._encoder = av.CodecContext.create("mjpeg", "w")
         self._kept_s = -math.inf
+        self._levels = Levels()
 
     def compress(self, frame: DecodedFrame) -> tuple[Packet, ...]:
         if frame.time_s - self._kept_s < _RAW_PERIOD_S:
@@ -100,10 +103,18 @@ class _RawCompressor:
             encoder.width, encoder.height = frame.picture.width, frame.picture.height
             encoder.pix_fmt, encoder.time_base = "yuvj420p", Fraction(1, 1000)
             encoder.options, encoder.thread_count = dict(_RAW_QUALITY), 1
-        picture = frame.picture.reformat(format="yuvj420p", dst_color_range="JPEG", threads=1)
+        picture = self._viewable(frame).reformat(
+            format="yuvj420p", dst_color_range="JPEG", threads=1
+        )
         picture.pts, picture.time_base = round(frame.time_s * 1000), Fraction(1, 1000)
         jpegs = encoder.encode(picture)
         return tuple(Packet(bytes(jpeg), _format_of(frame, encoder), True, 0.0) for jpeg in jpegs)
+
+    def _viewable(self, frame: DecodedFrame) -> av.VideoFrame:
+        if frame.counts is None:
+            return frame.picture
+        grey = np.rot90(self._levels.show(frame.counts, frame.time_s), -frame.quarter_turns)
+        return av.VideoFrame.from_ndarray(np.ascontiguousarray(grey), format="gray")
 
 
 def _format_of(frame: DecodedFrame, context: av.VideoCodecContext) -> Format:

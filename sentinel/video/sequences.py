@@ -1,0 +1,124 @@
+"""A folder of numbered pictures, read as a video."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Self, cast
+
+import av
+
+from sentinel.errors import SentinelError
+from sentinel.video.decoding import PIXEL_GUARD, DecodedFrame
+from sentinel.video.files import IncompleteVideoError, NothingToAnalyseError, shortfall
+from sentinel.video.packets import Format, Packet
+from sentinel.video.places import Bookmark, Gap
+from sentinel.video.timeline import Timeline
+
+RATE_FILE = "fps.txt"
+LEAST_FPS, MOST_FPS = 0.1, 1000.0
+
+_CODECS = {
+    ".png": "png",
+    ".tif": "tiff",
+    ".tiff": "tiff",
+    ".pgm": "pgm",
+    ".bmp": "bmp",
+    ".jpg": "mjpeg",
+    ".jpeg": "mjpeg",
+}
+
+
+def pictures_in(folder: Path) -> list[Path]:
+    """In natural order, so that 9.png comes before 10.png, and 1.25.png before 1.5.png."""
+    found = (path for path in folder.glob("[!.]*") if path.suffix.lower() in _CODECS)
+    return sorted(found, key=_natural_order)
+
+
+def _natural_order(path: Path) -> list[str | float]:
+    parts = re.split(r"(\d+)(\.\d+$)?", path.stem)
+    kinds: tuple[Callable[[str], str | float], ...] = (str, int, lambda part: float(part or 0))
+    return [kinds[place % 3](part) for place, part in enumerate(parts)]
+
+
+class ImageSequence:
+    """Reads like a `VideoFile`. Its rate is the number in its fps.txt, or else `fps`."""
+
+    stated_start = cut_short_s = None
+
+    def __init__(self, path: Path | str, fps: float | None = None, *, name: str | None = None):
+        self.path = Path(path)
+        self.name = name or str(path)
+        self.files = pictures_in(self.path)
+        if not self.files:
+            raise SentinelError(f'"{self.name}" has no pictures that can be read. Check the path.')
+        self.frame_period_s = 1 / self._rate(fps)
+        self.duration_s = len(self.files) * self.frame_period_s
+        self.on_gap: Callable[[Gap], None] = lambda _: None
+        self.on_bookmark: Callable[[Bookmark], None] = lambda _: None
+        self._timeline = Timeline(self.frame_period_s, self.on_gap)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        """It holds nothing open."""
+
+    @property
+    def lost_s(self) -> float:
+        return self._timeline.lost_s
+
+    def __iter__(self) -> Iterator[DecodedFrame]:
+        yield from self.frames_from(None)
+        if problem := shortfall(self.name, None, self.lost_s):
+            raise IncompleteVideoError(problem)
+
+    def bookmark(self, number: int) -> Bookmark:
+        return Bookmark(number * self.frame_period_s, number, 0)
+
+    def frames_from(self, bookmark: Bookmark | None) -> Iterator[DecodedFrame]:
+        """Each has its own file as its packet, as a live source's frames have theirs."""
+        timeline = self._timeline = Timeline(self.frame_period_s, self.on_gap)
+        timeline.resume_at(bookmark.time_s if bookmark else 0.0)
+        for number in range((bookmark and bookmark.stamp) or 0, len(self.files)):
+            place = self.bookmark(number)
+            frame = _read(self.files[number], place.time_s)
+            timeline.note_packet(place.time_s, damaged=False, lost=frame is None)
+            if frame:
+                timeline.place(place.time_s)
+                self.on_bookmark(place)
+                yield frame
+        if not timeline.pictures:
+            raise NothingToAnalyseError(
+                f'"{self.name}" has no picture that can be decoded. Copy or export it again.'
+            )
+        timeline.end(cut_short=False, stated_s=self.duration_s)
+
+    def _rate(self, fps: float | None) -> float:
+        stated = self.path / RATE_FILE
+        with suppress(OSError, ValueError):
+            rate = float(stated.read_text("utf-8-sig")) if stated.exists() else fps
+            if rate and LEAST_FPS <= rate <= MOST_FPS:
+                return rate
+        raise SentinelError(
+            f'"{self.name}" does not say how many pictures make a second. Put that number, '
+            f"from {LEAST_FPS:g} to {MOST_FPS:g}, in a file named {RATE_FILE} beside them."
+        )
+
+
+def _read(path: Path, time_s: float) -> DecodedFrame | None:
+    codec = _CODECS[path.suffix.lower()]
+    decoder = cast(av.VideoCodecContext, av.CodecContext.create(codec, "r"))
+    decoder.thread_count, decoder.options = 1, dict(PIXEL_GUARD)
+    try:
+        data = path.read_bytes()
+        # A packet made from bytes would lack the padding that decoders read into.
+        packet = av.Packet(len(data))
+        packet.update(data)
+        picture, *_ = decoder.decode(packet)
+    except (av.FFmpegError, OSError, ValueError):
+        return None
+    frame = DecodedFrame(picture, time_s, 0, 1.0)
+    form = Format(codec, b"", frame.width, frame.height, picture.format.name, "", 0, 1.0, True)
+    frame.packets = (Packet(data, form, True, 0.0),)
+    return frame
