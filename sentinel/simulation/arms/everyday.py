@@ -189,6 +189,28 @@ def _jog(script: ArmScript, rng: Generator) -> None:
         script.move(stride_s, *one_arm(ahead, right=index % 2 == 0, other=behind))
 
 
+def _raise_hand(script: ArmScript, rng: Generator) -> None:
+    arm = Arm(within(rng, (0.22, 1.3, 0.08), (0.45, 1.88, 0.28)), "open", FORWARD, UP)
+    _pose(script, *one_arm(arm, right=rng.random() < 0.6, other=_idle_arm(rng)))
+
+
+def _spar(script: ArmScript, rng: Generator) -> None:
+    guard = Arm(within(rng, (0.08, 1.2, 0.18), (0.2, 1.45, 0.28)), "fist_thumb_over", IN)
+    script.move(0.5, guard)
+    for _ in range(rng.integers(4, 10)):
+        punch = replace(guard, wrist=within(rng, (0, 1.25, 0.5), (0.2, 1.5, 0.55)), palm=DOWN)
+        script.move(rng.uniform(0.15, 0.35), *one_arm(punch, right=rng.random() < 0.5, other=guard))
+        script.move(rng.uniform(0.2, 0.4), guard)
+
+
+def _dance(script: ArmScript, rng: Generator) -> None:
+    """Each hand goes its own way, and only one of them above the shoulder."""
+    right = rng.random() < 0.5
+    for _ in range(rng.integers(5, 12)):
+        high, low = (Arm(within(rng, (-0.05, 0.9, 0.15), (0.6, top, 0.4))) for top in (1.8, 1.35))
+        script.move(rng.uniform(0.35, 0.9), *one_arm(high, right=right, other=low))
+
+
 _ON_HIP = Arm((0.21, 1.02, 0.02), palm=IN, fingers=(-0.5, -0.6, 0.6), elbow=(1, 0, -0.4))
 
 EVERYDAY: dict[str, Act] = {
@@ -210,4 +232,7 @@ EVERYDAY: dict[str, Act] = {
     "pick_up": _pick_up,
     "shrug": _shrug,
     "jog": _jog,
+    "raise_hand": _raise_hand,
+    "spar": _spar,
+    "dance": _dance,
 }
