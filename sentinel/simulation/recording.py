@@ -40,6 +40,19 @@ def write_depth(scene: Scene, path: Path) -> None:
     _write_16_bits(scene, path, DepthCamera(scene).render)
 
 
+def film_once(scene: Scene, path: Path, sensor: str = "rgb") -> None:
+    """Writes the file unless it is there, and never leaves half of one under its name."""
+    writers: dict[str, Callable[[Scene, Path], None]] = {
+        "rgb": write_video,
+        "thermal": write_thermal,
+        "depth": write_depth,
+    }
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        writers[sensor](scene, unfinished := path.with_name(f".{path.name}"))
+        unfinished.replace(path)
+
+
 def _write_h264(
     scene: Scene, path: Path, size: Box | Scene, render: Callable[[float], Image]
 ) -> None:
@@ -58,7 +71,7 @@ def _write_h264(
 
 def _write_16_bits(scene: Scene, path: Path, render: Callable[[float], Map]) -> None:
     with av.open(path, "w") as container:
-        stream = cast(av.VideoStream, container.add_stream("ffv1", _rate(scene)))
+        stream = container.add_stream("ffv1", _rate(scene))
         stream.width, stream.height, stream.pix_fmt = scene.width, scene.height, "gray16le"
         stream.codec_context.thread_count = 1
         _encode(scene, stream, render)

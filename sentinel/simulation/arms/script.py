@@ -26,6 +26,7 @@ DOWN, UP = (0.0, -1.0, 0.0), (0.0, 1.0, 0.0)
 BACK, FORWARD = (0.0, 0.0, -1.0), (0.0, 0.0, 1.0)
 
 _SAMPLES_PER_S = 30
+_SWAY = ((0.002, 0.012), (0.6, 3), (0, 7))
 # The wrist's direction outweighs the forearm's by this much, where one is given.
 _WRIST_FIRMNESS = 2.5
 
@@ -143,7 +144,7 @@ class ArmScript:
         self._bouts.append(Bout(start_s, peak_s, self.now_s))
 
     def finish(self, kind: str) -> ArmMovement:
-        sway = self.rng.uniform([[[0.002]], [[0.6]], [[0]]], [[[0.012]], [[3]], [[7]]], (3, 2, 3))
+        sway = np.array([self.rng.uniform(*bounds, (2, 3)) for bounds in _SWAY])
         times_s, samples = np.array(self._times_s), np.array(self._samples)
         lag_s = self.rng.uniform(-0.06, 0.06)
         return ArmMovement(kind, tuple(self._bouts), times_s, samples, lag_s, sway)

@@ -28,9 +28,9 @@ class Style:
 
 STYLES = {
     "full": Style((10, 40), (160, 185), 1.1),
-    "full_crossed": Style((10, 50), (198, 210), 1.2),
+    "full_crossed": Style((10, 50), (204, 214), 1.2),
     "half": Style((75, 105), (165, 205), 0.8),
-    "crossed": Style((125, 150), (200, 212), 0.8),
+    "crossed": Style((125, 150), (205, 215), 0.8),
 }
 
 

@@ -1,0 +1,1 @@
+"""Body gestures in gear, smoke and darkness, on simulated people."""
