@@ -45,13 +45,16 @@ class BodyFollower:
     def search(self, frame: Frame, tracks: Sequence[Track], motion: Sequence[Box]) -> None:
         """Looks for raised arms on the tracks just detected, and on people too small for those."""
         for sight in self._candidates(frame, tracks, motion):
-            if self._wakes(sight) and self._is_new(sight) and self._admits(Work.RAISED):
+            if self._is_worth_following(sight, motion) and self._admits(Work.RAISED):
                 close = self._reader.find(frame, sight.trunk)
-                if close and self._wakes(close) and self._is_new(close):
+                if close and self._is_worth_following(close, motion):
                     self._start(close)
         for body in self.followed(frame.time_s):
             best = max(tracks, key=lambda it: it.detection.box.iou(body.last.box), default=None)
             body.owner = best.id if best and best.detection.box.iou(body.last.box) > 0.3 else None
+
+    def followed(self, time_s: float) -> list[FollowedBody]:
+        return [body for body in self.bodies if body.is_followed(time_s)]
 
     def _candidates(
         self, frame: Frame, tracks: Sequence[Track], motion: Sequence[Box]
@@ -65,15 +68,12 @@ class BodyFollower:
                 sights = self._reader.everyone_in(frame, square)
                 yield from (sight for sight in sights if sight.score >= _CLEAR_SCORE)
 
-    def _wakes(self, sight: Sight) -> bool:
-        return wakes(self._needs, reaches(sight.keypoints, sight.trunk.arm_px))
-
-    def followed(self, time_s: float) -> list[FollowedBody]:
-        return [body for body in self.bodies if body.is_followed(time_s)]
-
-    def _is_new(self, sight: Sight) -> bool:
-        followed = self.followed(sight.frame.time_s)
-        return all(body.trunk.distance(sight.trunk) > 2 * _DOUBLE for body in followed)
+    def _is_worth_following(self, sight: Sight, motion: Sequence[Box]) -> bool:
+        """One look may fall between two waves, but the movement since the last shows them."""
+        trunk, followed = sight.trunk, self.followed(sight.frame.time_s)
+        if any(body.trunk.distance(trunk) < 2 * _DOUBLE for body in followed):
+            return False
+        return wakes(self._needs, reaches(sight.keypoints, trunk.arm_px)) or trunk.is_swept(motion)
 
     def _start(self, sight: Sight) -> None:
         time_s = sight.frame.time_s

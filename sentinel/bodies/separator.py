@@ -11,7 +11,7 @@ from sentinel.geometry import Floats
 
 # In arm lengths from the shoulder. A hanging wrist is 0.1 outwards and 0.95 down.
 _NEUTRAL_OUTWARDS, _NEUTRAL_DOWN = 0.5, 0.62
-_WIDE_OUTWARDS, _WIDE_UP = 0.55, 0.25
+_WIDE_OUTWARDS, _WIDE_UP = 0.48, 0.25
 _STILL_LENGTHS = 0.16
 _STILL_S, _STILL_SHARE = 0.7, 0.7
 _SMOOTHING_S = 0.07

@@ -1,12 +1,13 @@
 """Where a body is and how large, which is what its arms are measured against."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from sentinel.detection.people import Joint
-from sentinel.geometry import Floats, Region
+from sentinel.geometry import Box, Floats, Region
 
 SHOULDERS = [Joint.LEFT_SHOULDER, Joint.RIGHT_SHOULDER]
 ELBOWS = [Joint.LEFT_ELBOW, Joint.RIGHT_ELBOW]
@@ -42,6 +43,17 @@ class Trunk:
         side = _SQUARE_SIDE * self.arm_px
         return Region(self.neck[0], self.neck[1] + _SQUARE_DROP * self.arm_px, side, side)
 
+    def is_swept(self, motion: Sequence[Box]) -> bool:
+        """Whether what moved here has the shape of two raised arms: wide, high and legless."""
+        x, y = self.neck
+        arms = Box.centred(x, y, 3 * self.arm_px, 2.4 * self.arm_px)
+        patches = [patch for patch in motion if patch.overlaps(arms)]
+        if not patches:
+            return False
+        moved = Box.around((np.reshape(patches, (-1, 2)) - self.neck) / self.arm_px)
+        is_wide = -2.2 < moved.x1 < -0.6 and 0.6 < moved.x2 < 2.2
+        return is_wide and -1.9 < moved.y1 < -0.45 and moved.y2 < 1.7
+
     def distance(self, other: "Trunk") -> float:
         """In arm lengths. A body of quite another size is far away, wherever it is."""
         apart = float(np.hypot(*(self.neck - other.neck))) / self.arm_px
@@ -52,10 +64,12 @@ def reaches(keypoints: Floats, arm_px: float) -> Floats:
     """How far outwards and upwards of its shoulder each wrist is, in arm lengths.
 
     The rows are the picture's left and right, since detectors swap the sides of crossed arms
-    and of people seen from behind. A wrist that is not believed is NaN.
+    and of people seen from behind. A wrist that is not believed is NaN. It takes many poses too.
     """
-    shoulders, wrists = (
-        rows[np.argsort(rows[:, 0])] for rows in (keypoints[SHOULDERS], keypoints[WRISTS])
-    )
-    offsets = (wrists - shoulders)[:, :2] * [[-1, -1], [1, -1]] / arm_px
-    return np.where(np.minimum(wrists[:, 2:], shoulders[:, 2:]) >= SURE, offsets, np.nan)
+    shoulders, wrists = (_left_first(keypoints[..., pair, :]) for pair in (SHOULDERS, WRISTS))
+    offsets = (wrists - shoulders)[..., :2] * [[-1, -1], [1, -1]] / arm_px
+    return np.where(np.minimum(wrists, shoulders)[..., 2:] >= SURE, offsets, np.nan)
+
+
+def _left_first(pair: Floats) -> Floats:
+    return np.where(pair[..., :1, :1] <= pair[..., 1:, :1], pair, pair[..., ::-1, :])

@@ -11,10 +11,10 @@ from sentinel.geometry import Floats
 from sentinel.gestures.recogniser import NO_GESTURE
 
 # In arm lengths from the shoulder, and in degrees outwards from straight up.
-_OVERHEAD = 0.42
+_OVERHEAD, _HIGH = 0.42, 0.25
 _TOP_DEGREES, _CROSSED_DEGREES = 42.0, -5.0
 _SWING_DEGREES = 30.0
-_SPREAD = 0.4
+_SPREAD, _SPREAD_OVERHEAD = 0.4, 0.3
 _LONGEST_TOP_S = 2.0
 _SHOWN_S = 0.15
 
@@ -32,7 +32,7 @@ class TwoArmWave:
     def probabilities(self, poses: Sequence[BodyPose], other: Sequence[BodyPose]) -> Floats:
         arm_px = float(np.median([Trunk.of(pose.keypoints).arm_px for pose in poses[-12::2]]))
         times_s = [pose.time_s for pose in poses]
-        ends = wave_ends(times_s, np.array([reaches(pose.keypoints, arm_px) for pose in poses]))
+        ends = wave_ends(times_s, reaches(np.array([it.keypoints for it in poses]), arm_px))
         if not ends or times_s[-1] - times_s[ends[-1]] > _SHOWN_S:
             return np.array([1.0, 0.0])
         seen = np.mean([pose.keypoints[WRISTS, 2] for pose in poses[-6:]])
@@ -43,8 +43,11 @@ def wave_ends(times_s: Sequence[float], reach: Floats) -> list[int]:
     """The poses at which a wave is complete. `reach` has the `reaches` of each."""
     outwards, up = reach[..., 0], reach[..., 1]
     degrees = np.degrees(np.arctan2(outwards, up))
-    is_top = ((up > _OVERHEAD) & (degrees < _TOP_DEGREES)).all(axis=1)
-    is_spread = (outwards > _SPREAD).all(axis=1)
+    # Means, since a body that is turned has both raised wrists to one side.
+    is_overhead = (up > _OVERHEAD).all(axis=1)
+    is_top = is_overhead & (degrees.mean(axis=1) < _TOP_DEGREES)
+    is_spread = ((outwards > _SPREAD) | (up > _HIGH)).all(axis=1)
+    is_spread &= outwards.mean(axis=1) > np.where(is_overhead, _SPREAD_OVERHEAD, _SPREAD)
     ends: list[int] = []
     widest, top, top_s = np.full(2, -np.inf), None, 0.0
     for n, time_s in enumerate(times_s):
