@@ -1,9 +1,21 @@
 """The body recognisers, by the name that `--network` takes and that a model file states."""
 
+from sentinel.gestures.body.graph import GRAPH
+from sentinel.gestures.body.hog import HOG, HOG_VOTE
 from sentinel.gestures.body.skeleton import SKELETON, SKELETON_WITH_HANDS
+from sentinel.gestures.body.stills import CNN_VOTE, STILL
 from sentinel.gestures.body.window import Kind
 
 KINDS: dict[str, Kind] = {
     "skeleton-svm": SKELETON,
     "skeleton-hands-svm": SKELETON_WITH_HANDS,
+    "hog-svm": HOG,
+    "frame-vote-hog": HOG_VOTE,
+    "frame-vote-cnn": CNN_VOTE,
+    "motion-history": GRAPH,
+    "st-gcn": GRAPH,
+    "resnet18": STILL,
+    "resnet50": STILL,
+    "resnext50": STILL,
+    "efficientnet-b0": STILL,
 }
