@@ -1,4 +1,4 @@
-"""A skeleton as a graph, and a window of its poses as graph networks take it."""
+"""A skeleton as a graph, and a window of its poses as the ST-GCN and motion history take it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,15 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sentinel.bodies.pose import BodyPose, Needs
+from sentinel.detection.people import Joint
 from sentinel.geometry import Floats
+from sentinel.gestures.body.joints import OPPOSITES, keypoints_at
+from sentinel.gestures.body.skeleton import HAND_MEASURES, hand_shapes
 from sentinel.gestures.body.window import Kind
 
-_LEAST_CONFIDENCE = 0.25
-_BRIDGED_S = 0.3
-_TRUNK_PER_SHOULDER_WIDTH = 1.2
+_SAMPLES = 24
 
 Window = NDArray[np.float32]
-"""(times, joints, coordinates and then 1 if seen), in trunk lengths from the shoulders' middle.
+"""(times, joints, values): the coordinates of `keypoints_at`, then 1, then any hand shape.
 
 A joint that is not seen is all zero.
 """
@@ -25,80 +26,54 @@ A joint that is not seen is all zero.
 class Skeleton:
     parents: tuple[int, ...]
     """Each joint's neighbour on the way to the root, which is its own."""
+    opposites: tuple[int, ...]
+    """For each joint, the same one on the other side."""
     parts: tuple[tuple[int, ...], ...]
-    """Head and trunk, left arm, right arm, left leg, right leg. Limbs run outwards."""
-    extremities: tuple[int, ...]
-    """The end of each part."""
+    """The head and any spine, from the top. Then left arm, right arm, left leg and right leg,
+    each from the trunk outwards."""
     dimensions: int = 2
 
     @property
     def shoulders(self) -> list[int]:
-        return [self.parts[1][0], self.parts[2][0]]
+        return [arm[0] for arm in self.parts[1:3]]
 
     @property
     def hips(self) -> list[int]:
-        return [self.parts[3][0], self.parts[4][0]]
+        return [leg[0] for leg in self.parts[3:]]
 
     @property
-    def opposites(self) -> list[int]:
-        """Each limb joint's twin on the other side. The rest are their own."""
-        _, left_arm, right_arm, left_leg, right_leg = self.parts
-        left, right = left_arm + left_leg, right_arm + right_leg
-        twins = dict(zip(left + right, right + left, strict=True))
-        return [twins.get(joint, joint) for joint in range(len(self.parents))]
+    def extremities(self) -> list[int]:
+        """Head, hands and feet."""
+        return [self.parts[0][0], *(limb[-1] for limb in self.parts[1:])]
 
 
 COCO = Skeleton(
     parents=(5, 0, 0, 1, 2, 5, 5, 5, 6, 7, 8, 5, 6, 11, 12, 13, 14),
+    opposites=tuple(OPPOSITES),
     parts=((0, 1, 2, 3, 4), (5, 7, 9), (6, 8, 10), (11, 13, 15), (12, 14, 16)),
-    extremities=(0, 9, 10, 15, 16),
 )
 
 
 def encode_graph(poses: Sequence[BodyPose], times_s: Floats, skeleton: Skeleton = COCO) -> Window:
     shape = len(poses), len(skeleton.parents), skeleton.dimensions + 1
-    keypoints = np.reshape([pose.keypoints for pose in poses], shape)
-    return skeleton_window(skeleton, keypoints, np.array([pose.time_s for pose in poses]), times_s)
+    points, seen = keypoints_at(
+        np.reshape([pose.keypoints for pose in poses], shape),
+        np.array([pose.time_s for pose in poses]),
+        times_s,
+        skeleton.shoulders,
+        skeleton.hips,
+        list(skeleton.opposites),
+    )
+    return np.concatenate([points, seen[..., None]], axis=-1, dtype=np.float32)
 
 
-def skeleton_window(
-    skeleton: Skeleton, keypoints: Floats, seen_at_s: Floats, times_s: Floats
-) -> Window:
-    """From `keypoints` of shape (poses, joints, coordinates and then confidence)."""
-    window = np.zeros((len(times_s), *keypoints.shape[1:]), np.float32)
-    near = (times_s[0] - _BRIDGED_S <= seen_at_s) & (seen_at_s <= times_s[-1] + _BRIDGED_S)
-    usable = near & (keypoints[:, skeleton.shoulders, -1] >= _LEAST_CONFIDENCE).all(axis=1)
-    if not usable.any():
-        return window
-    keypoints, seen_at_s = _unswapped(skeleton, keypoints[usable]), seen_at_s[usable]
-    points, seen = keypoints[..., :-1], keypoints[..., -1] >= _LEAST_CONFIDENCE
-    origin = np.median(points[:, skeleton.shoulders].mean(axis=1), axis=0)
-    points = (points - origin) / _trunk_length(skeleton, points, seen)
-    close = np.abs(times_s[:, None] - seen_at_s) <= _BRIDGED_S
-    for joint in np.flatnonzero(seen.any(axis=0)):
-        when = seen[:, joint]
-        for axis, values in enumerate(points[when, joint].T):
-            window[:, joint, axis] = np.interp(times_s, seen_at_s[when], values)
-    window[..., -1] = 1
-    window[~(close @ seen)] = 0
-    return window
+def encode_graph_with_hands(poses: Sequence[BodyPose], times_s: Floats) -> Window:
+    """Each wrist also carries its hand's mean shape."""
+    window = encode_graph(poses, times_s)
+    shapes = np.zeros((len(Joint), HAND_MEASURES))
+    shapes[[Joint.LEFT_WRIST, Joint.RIGHT_WRIST]] = hand_shapes(poses, times_s)
+    return np.concatenate([window, shapes * window[..., -1:]], axis=-1, dtype=np.float32)
 
 
-def _unswapped(skeleton: Skeleton, keypoints: Floats) -> Floats:
-    """Detectors exchange a person's left and right now and then. The majority is believed."""
-    left, right = keypoints[:, skeleton.shoulders, 0].T
-    swapped = (left - right) * np.median(left - right) < 0
-    return np.where(swapped[:, None, None], keypoints[:, skeleton.opposites], keypoints)
-
-
-def _trunk_length(skeleton: Skeleton, points: Floats, seen: NDArray[np.bool_]) -> float:
-    """Seen from above, or with the hips out of sight, the shoulders' width says more."""
-    shoulders, hips = points[:, skeleton.shoulders], points[:, skeleton.hips]
-    widths = np.linalg.norm(shoulders[:, 0] - shoulders[:, 1], axis=1)
-    lengths = np.linalg.norm((shoulders - hips).mean(axis=1), axis=1)
-    lengths = lengths[seen[:, skeleton.hips].all(axis=1)]
-    length = np.median(lengths) if len(lengths) else 0
-    return float(max(length, _TRUNK_PER_SHOULDER_WIDTH * np.median(widths), 1e-6))
-
-
-GRAPH = Kind(encode_graph, Needs(), samples=24)
+GRAPH = Kind(encode_graph, Needs(), _SAMPLES)
+GRAPH_WITH_HANDS = Kind(encode_graph_with_hands, Needs(hands=True), _SAMPLES)

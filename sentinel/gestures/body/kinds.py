@@ -1,6 +1,6 @@
 """The body recognisers, by the name that `--network` takes and that a model file states."""
 
-from sentinel.gestures.body.graph import GRAPH
+from sentinel.gestures.body.graph import GRAPH, GRAPH_WITH_HANDS
 from sentinel.gestures.body.hog import HOG, HOG_VOTE
 from sentinel.gestures.body.skeleton import SKELETON, SKELETON_WITH_HANDS
 from sentinel.gestures.body.stills import CNN_VOTE, STILL
@@ -14,6 +14,7 @@ KINDS: dict[str, Kind] = {
     "frame-vote-cnn": CNN_VOTE,
     "motion-history": GRAPH,
     "st-gcn": GRAPH,
+    "st-gcn-hands": GRAPH_WITH_HANDS,
     "resnet18": STILL,
     "resnet50": STILL,
     "resnext50": STILL,

@@ -18,6 +18,7 @@ LEARNERS: dict[str, str] = {
     "frame-vote-cnn": "stills",
     "motion-history": "motion_history",
     "st-gcn": "st_gcn",
+    "st-gcn-hands": "st_gcn",
     "resnet18": "stills",
     "resnet50": "stills",
     "resnext50": "stills",

@@ -35,7 +35,7 @@ def learn(course: Course, skeleton: Skeleton = COCO) -> onnx.ModelProto:
             nn.Linear(128, len(course.classes)),
         )
 
-    return fit_on_skeletons(course, skeleton, build, epochs=20)
+    return fit_on_skeletons(course, skeleton, build, epochs=15)
 
 
 class MotionHistory(nn.Module):

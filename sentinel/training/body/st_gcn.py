@@ -23,7 +23,7 @@ _PART_PARENTS = (0, 0, 0, 0, 0)
 def learn(course: Course, skeleton: Skeleton = COCO) -> onnx.ModelProto:
     channels = course.kind.encode((), -course.kind.ages_s).shape[-1]
     return fit_on_skeletons(
-        course, skeleton, lambda: StGcn(skeleton, channels, len(course.classes)), epochs=30
+        course, skeleton, lambda: StGcn(skeleton, channels, len(course.classes)), epochs=25
     )
 
 
