@@ -19,7 +19,8 @@ from sentinel.training.data.clip import Clip
 from sentinel.training.data.layouts import list_clips
 from sentinel.training.data.readers import Readers
 from sentinel.training.data.splits import people_in, split
-from sentinel.training.evaluation.clips import Verdict, judge, summary
+from sentinel.training.evaluation.clips import judge
+from sentinel.training.evaluation.verdicts import Verdict, summary
 
 PLANS = {
     "joints": Plan("joints", seed=1),

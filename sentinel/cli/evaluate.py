@@ -1,4 +1,4 @@
-"""`sentinel evaluate`: measures a gesture model, and writes a report."""
+"""`sentinel evaluate`: measures gesture models, and writes a report."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from sentinel.cli.options import ConfigFile
-from sentinel.cli.workspace import WorkFolder, check_writable, work_folder
+from sentinel.cli.workspace import Protocol, SensorName, WorkFolder, check_writable, work_folder
 
 
 def evaluate(
@@ -21,7 +21,8 @@ def evaluate(
         Path, typer.Option("--report", metavar="FILE", help="The .html report to write.")
     ] = Path("report.html"),
     model: Annotated[
-        str | None, typer.Option(metavar="FILE", help="By default, that of the first rule.")
+        list[str] | None,
+        typer.Option(metavar="FILE", help="Repeat it to compare. By default, the first rule's."),
     ] = None,
     gesture: Annotated[
         str | None,
@@ -30,23 +31,29 @@ def evaluate(
     person: Annotated[
         list[str] | None, typer.Option(help="Test only on the clips of these people.")
     ] = None,
+    protocol: Annotated[
+        Protocol | None, typer.Option(help="Test only on the clips that train holds out by it.")
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, help="That of train's uniform protocol.")] = 0,
+    sensor: SensorName = None,
     work: WorkFolder = None,
     config_file: ConfigFile = None,
 ) -> None:
-    """Measure a gesture model on labelled clips or footage, and write a report with plots."""
+    """Measure gesture models on labelled clips or footage, and write a report with plots."""
     from sentinel.config.loading import load_config
     from sentinel.inference.runtime import expect_callers
-    from sentinel.training.evaluation import run
+    from sentinel.training.evaluation import comparison, run
 
     check_writable(report_file, ".html", b"<title>Evaluation of ")
     expect_callers(1)
     config = load_config(config_file)
-    settings = config.recognition.model_copy(update={"models": (model,)} if model else {})
-    report = run.start_report(settings, config.rules, gesture)
-    run.evaluate(report, data, person or (), work_folder(work))
+    report = run.start_report(config.recognition, config.rules, gesture, model or ())
+    work = work_folder(work)
+    run.evaluate(report, data, person or (), work, sensor=sensor, protocol=protocol, seed=seed)
     report.write(report_file)
     for caution in report.cautions():
         typer.echo(f"Warning: {caution}", err=True)
-    typer.echo("\n".join([*report.findings(), f'Wrote "{report_file}".']))
+    table = [comparison.as_text(rows)] if (rows := report.table()) else []
+    typer.echo("\n".join([*report.findings(), *table, f'Wrote "{report_file}".']))
     if report.failures:
         raise typer.Exit(1)

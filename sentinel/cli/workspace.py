@@ -1,14 +1,19 @@
-"""Where `train` and `evaluate` write. Both take minutes, so they check before they start."""
+"""What `train` and `evaluate` share. Both take minutes, so they check before they start."""
 
 import tempfile
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from sentinel.errors import SentinelError
 from sentinel.paths import cache_dir
 
+Protocol = Literal["subject-independent", "uniform"]
+SensorName = Annotated[
+    Literal["rgb", "thermal", "thermal-black-hot", "depth"] | None,
+    typer.Option(help="What filmed the data. It chooses rows of a CSV that names several."),
+]
 WorkFolder = Annotated[
     Path | None,
     typer.Option(metavar="FOLDER", help="For readings and checkpoints. By default, the cache."),

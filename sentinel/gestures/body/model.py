@@ -6,10 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from sentinel.bodies.pose import Activity, BodyPose
+from sentinel.bodies.pose import BodyPose
 from sentinel.errors import SentinelError
 from sentinel.geometry import Floats
 from sentinel.gestures.body.kinds import KINDS
+from sentinel.gestures.body.repertoire import Repertoire, bout
 from sentinel.gestures.body.window import once_per_pose, sampled
 from sentinel.gestures.recogniser import NO_GESTURE
 from sentinel.inference.runtime import Network, metadata, read_graph
@@ -18,6 +19,8 @@ NO_PERSON = "no_person"
 RESTING = frozenset({NO_GESTURE, NO_PERSON, "standing", "walking"})
 """Classes that are learnt and scored like any other, and never reported."""
 _TIE_BREAK = 0.01
+_MAJORITY_POWER = 3
+"""Makes two votes in three a clear lead for early detection."""
 
 
 def is_body_model(path: Path) -> bool:
@@ -41,6 +44,8 @@ class BodyModel:
         self.classes = (NO_GESTURE, *(name for name in self.labels if name not in RESTING))
         self.ages_s = np.array(json.loads(properties["ages_s"]))
         self.trained_on: list[str] = json.loads(properties.get("trained_on", "[]"))
+        self.sensors: list[str] = json.loads(properties.get("sensors", "[]"))
+        self._repertoire = Repertoire.from_json(properties.get("repertoire", "{}"))
         self.network = Network.cached(path, lambda: graph)
         self._gestures = [self.labels.index(name) for name in self.classes[1:]]
         self._vote = once_per_pose(self._classify_frame)
@@ -52,13 +57,20 @@ class BodyModel:
             return self._classify(poses, times_s)
         if not poses:
             return self._classify((), times_s[-1:])
-        return np.mean([self._vote(pose) for pose in sampled(poses, times_s) if pose], axis=0)
+        votes = np.array([self._vote(pose) for pose in sampled(poses, times_s) if pose])
+        return np.asarray(votes.mean(axis=0))
 
     def probabilities(self, poses: Sequence[BodyPose], other: Sequence[BodyPose] = ()) -> Floats:
         """For each of `classes`, as live video needs them."""
-        if self._kind.votes:
-            poses = [pose for pose in poses if pose.activity != Activity.NEUTRAL] or poses
-        gestures = self.scores(poses)[self._gestures]
+        if not poses:
+            return np.eye(1, len(self.classes)).ravel()
+        poses = bout(poses)
+        gestures = self._repertoire.openness(poses, self.classes[1:])
+        if gestures.any():
+            scores = self.scores(poses)
+            if self._kind.votes:
+                scores = scores**_MAJORITY_POWER / (scores**_MAJORITY_POWER).sum()
+            gestures = gestures * scores[self._gestures]
         return np.array([max(1 - gestures.sum(), 0), *gestures])
 
     def _classify(self, poses: Sequence[BodyPose], times_s: Floats) -> Floats:

@@ -10,15 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sentinel.bodies.pose import BodyPose, Needs
+from sentinel.bodies.trunk import ELBOWS, SHOULDERS, WRISTS
 from sentinel.geometry import Floats
-from sentinel.gestures.body.joints import ELBOWS, SHOULDERS, WRISTS, about_shoulders, joints_at
+from sentinel.gestures.body.joints import about_shoulders, joints_at
 from sentinel.gestures.body.window import Kind, once_per_pose, sampled
 from sentinel.hands.pose import FINGERTIPS, KNUCKLES, WRIST
 
 _ACROSS, _DOWN = np.linspace(-1.4, 1.4, 9), np.linspace(-1.2, 1.2, 8)
 """The grid of places that an arm can reach, in trunk lengths from between the shoulders."""
 _CELL = 0.25
-_HAND_MEASURES = 10
+HAND_MEASURES = 10
 
 
 def encode_skeleton(poses: Sequence[BodyPose], times_s: Floats) -> NDArray[np.float32]:
@@ -43,11 +44,15 @@ def encode_skeleton(poses: Sequence[BodyPose], times_s: Floats) -> NDArray[np.fl
 
 
 def encode_with_hands(poses: Sequence[BodyPose], times_s: Floats) -> NDArray[np.float32]:
-    """Adds each hand's mean shape. It is zero for a hand that was never read, as far ones are."""
+    parts = [encode_skeleton(poses, times_s), 0.4 * hand_shapes(poses, times_s).ravel()]
+    return np.concatenate(parts, dtype=np.float32)
+
+
+def hand_shapes(poses: Sequence[BodyPose], times_s: Floats) -> Floats:
+    """Each hand's mean shape. It is zero for a hand that was never read, such as a distant one."""
     shapes = np.array([_hand_shapes(pose) for pose in sampled(poses, times_s) if pose])
-    totals = shapes.sum(axis=0) if len(shapes) else np.zeros((2, _HAND_MEASURES + 1))
-    means = 0.4 * totals[:, 1:] / np.maximum(totals[:, :1], 1)
-    return np.concatenate([encode_skeleton(poses, times_s), means.ravel()], dtype=np.float32)
+    totals = shapes.sum(axis=0) if len(shapes) else np.zeros((2, HAND_MEASURES + 1))
+    return np.asarray(totals[:, 1:] / np.maximum(totals[:, :1], 1))
 
 
 def _places(points: Floats, seen: Floats) -> Floats:
@@ -68,7 +73,7 @@ def _circling(offsets: Floats, steps: Floats) -> Floats:
 @once_per_pose
 def _hand_shapes(pose: BodyPose) -> Floats:
     """For each hand: 1, each finger's stretch, where thumb and palm point, and its facing."""
-    shapes = np.zeros((2, _HAND_MEASURES + 1))
+    shapes = np.zeros((2, HAND_MEASURES + 1))
     for shape, hand in zip(shapes, pose.hands, strict=True):
         if hand:
             points = (hand.points - hand.centre) / hand.length_px

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,15 +13,13 @@ from numpy.typing import NDArray
 from sentinel.bodies.pose import BodyPose
 from sentinel.geometry import Floats
 from sentinel.gestures.body.kinds import KINDS
-from sentinel.gestures.body.model import RESTING
+from sentinel.gestures.body.model import NO_PERSON, RESTING
 from sentinel.gestures.recogniser import NO_GESTURE
-from sentinel.training.body.takes import BodyTake, gesturing, held
+from sentinel.training.body.takes import BodyTake, gesturing, held, ready_s
 
 _TEMPO = 0.2
-_READY_S, _READY_SHARE = 1.5, 0.75
-"""A gesture can be named after this long, or this share of a shorter one."""
 _BEGINNING_S, _BEGINNING_SHARE = 0.4, 0.15
-"""Until then the arms are only rising."""
+"""For this long, or this share of a short gesture, the arms are only rising."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,15 +50,16 @@ class Course:
         self.options = options
         self.classes = (NO_GESTURE, *sorted({take.label for take in takes} - {NO_GESTURE}))
         if not self.kind.votes:
-            takes = [BodyTake(take.label, take.person, held(take.poses)) for take in takes]
+            takes = [replace(take, poses=held(take.poses)) for take in takes]
         self._by_label = [[take for take in takes if take.label == name] for name in self.classes]
+        self._round = _round([len(takes) for takes in self._by_label])
         self._gestures = [take for take in takes if take.label not in RESTING and take.poses]
 
     def examples(self, rng: Generator) -> Iterator[Example]:
         """Without end, each class in turn. For a kind that votes, each is a single frame."""
         turns = [_in_turn(takes, rng) for takes in self._by_label]
-        for label in itertools.cycle(range(len(self.classes))):
-            if label or (self._by_label[0] and rng.random() < 0.7):
+        for label in itertools.cycle(self._round):
+            if label or (self._by_label[0] and rng.random() < 0.8):
                 yield self._example(next(turns[label]), label, rng)
             else:
                 yield self._beginning(self._gestures[rng.integers(len(self._gestures))], rng)
@@ -74,15 +73,15 @@ class Course:
             return self._nobody(label, take.person)
         poses = take.poses if take.label in RESTING else gesturing(take.poses)
         if self.kind.votes:
-            pose = poses[rng.integers(len(poses))]
+            pose = poses[int(rng.integers(len(poses)))]
             return Example([pose], np.array([pose.time_s]), label, take.person)
         first_s, last_s = poses[0].time_s, poses[-1].time_s
-        ready_s = min(_READY_S, _READY_SHARE * (last_s - first_s))
-        end_s = min(rng.uniform(first_s + ready_s, last_s + 0.3), last_s)
+        least_s = ready_s(poses)
+        end_s = min(rng.uniform(first_s + least_s, last_s + 0.3), last_s)
         # A camera starts to follow a body only as its arms rise, at any phase of a repetition.
         start_s = -np.inf
         if rng.random() < 0.6:
-            start_s = first_s + rng.integers(2) * rng.uniform(0, max(end_s - first_s - _READY_S, 0))
+            start_s = first_s + rng.integers(2) * rng.uniform(0, max(end_s - first_s - least_s, 0))
         return self._window(take, start_s, end_s, label, rng)
 
     def _beginning(self, take: BodyTake, rng: Generator) -> Example:
@@ -107,9 +106,16 @@ class Course:
         return Example(poses, (poses[-1].time_s if poses else end_s) - ages_s, label, take.person)
 
     def _nobody(self, label: int, person: str) -> Example:
-        is_taught = label == 0 and "no_person" in self.classes
-        label = self.classes.index("no_person") if is_taught else label
+        is_taught = label == 0 and NO_PERSON in self.classes
+        label = self.classes.index(NO_PERSON) if is_taught else label
         return Example((), np.zeros(1) if self.kind.votes else -self.kind.ages_s, label, person)
+
+
+def _round(counts: Sequence[int]) -> list[int]:
+    """Every class once. None is the most varied, and has up to half if it has the takes."""
+    gestures = range(1, len(counts))
+    nones = int(np.clip(round(counts[0] / np.median(counts[1:])), 1, len(gestures)))
+    return [it for label in gestures for it in ([label, 0] if label <= nones else [label])]
 
 
 def _in_turn(takes: Sequence[BodyTake], rng: Generator) -> Iterator[BodyTake]:

@@ -23,4 +23,4 @@ def take_scores(model: BodyModel, poses: Sequence[BodyPose]) -> Floats:
     full_s = min(active[0].time_s + model.ages_s[0], last_s)
     ends_s = np.arange(last_s, full_s - 1e-6, -_STEP_S)
     windows = ([pose for pose in poses if pose.time_s <= end_s] for end_s in ends_s)
-    return np.mean([model.scores(window) for window in windows], axis=0)
+    return np.asarray(np.mean([model.scores(window) for window in windows], axis=0))

@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 from sentinel.errors import SentinelError
 from sentinel.gestures.model import DEPTH, GestureModel
 
-NetworkName = Literal["joints", "heatmap", "table2"]
+EPOCHS = 75
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +20,7 @@ class Design:
     """The model that it starts from unless told otherwise."""
 
 
-DESIGNS: dict[NetworkName, Design] = {
+DESIGNS: dict[str, Design] = {
     "joints": Design("joints", (32, 16, 24), 64, 4e-3),
     "heatmap": Design("landmarks", (16,), 64, 3e-3, start="signal_for_help.onnx"),
     "table2": Design("rgb", (16, 24, 32), 16, 1e-3),
@@ -30,10 +29,10 @@ DESIGNS: dict[NetworkName, Design] = {
 
 @dataclass(frozen=True, slots=True)
 class Plan:
-    network: NetworkName = "joints"
+    network: str = "joints"
     frames: int | None = None
     depth: bool = False
-    epochs: int = 75
+    epochs: int = EPOCHS
     start: Path | None = None
     seed: int = 0
 

@@ -3,7 +3,6 @@
 import hashlib
 import logging
 import math
-from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -12,7 +11,6 @@ import numpy as np
 import torch
 from torch import nn
 
-from sentinel.errors import SentinelError
 from sentinel.gestures.model import GestureModel
 from sentinel.gestures.recogniser import NO_GESTURE
 from sentinel.inference.models import find_model
@@ -22,6 +20,7 @@ from sentinel.training.custom.loss import gesture_loss
 from sentinel.training.custom.plan import Plan
 from sentinel.training.data.cache import fingerprint
 from sentinel.training.data.clip import Clip
+from sentinel.training.data.counts import check_counts, usable_clips
 from sentinel.training.data.readers import Readers, with_progress
 from sentinel.training.data.splits import people_in
 from sentinel.training.export import export, load_weights
@@ -30,7 +29,6 @@ from sentinel.training.heatmap_network import HeatmapNetwork
 from sentinel.training.joint_network import JointNetwork
 from sentinel.training.table2_network import Table2Network
 
-MIN_CLIPS = 3
 _MIN_STEPS_PER_EPOCH = 25
 
 logger = logging.getLogger(__name__)
@@ -39,15 +37,15 @@ logger = logging.getLogger(__name__)
 def train(clips: Sequence[Clip], plan: Plan, readers: Readers, output: Path, work: Path) -> None:
     """An interrupted run leaves a checkpoint in `work`, which only the very same run picks up."""
     classes = (NO_GESTURE, *sorted({clip.label for clip in clips} - {NO_GESTURE}))
-    _check_counts(clips, classes, "to train on")
+    check_counts(clips, classes[1:], "hand", "to train on")
     lessons: Lessons | DepthLessons
     if plan.depth:
         for clip in with_progress(clips, "Reading depth"):
             readers.depth.read(clip)
         lessons = DepthLessons(clips, readers.depth.read, classes, plan.frame_count)
     else:
-        clips = _with_hands(clips, readers)
-        _check_counts(clips, classes, "in which a hand was found")
+        clips = usable_clips(clips, "hand", readers.hands.read, may_lack={NO_GESTURE})
+        check_counts(clips, classes[1:], "hand", "in which a hand was found")
         lessons = Lessons(clips, readers.hands.read, classes, plan.kind, plan.frame_count)
 
     design = plan.design
@@ -72,28 +70,6 @@ def train(clips: Sequence[Clip], plan: Plan, readers: Readers, output: Path, wor
         keep_weights=True,
     )
     checkpoint.unlink()
-
-
-def _check_counts(clips: Sequence[Clip], classes: Sequence[str], which: str) -> None:
-    if len(classes) < 2:
-        raise SentinelError("There is no gesture to train on. Add a folder of clips for one.")
-    counts = Counter(clip.label for clip in clips)
-    for name in classes[1:]:
-        if counts[name] < MIN_CLIPS:
-            raise SentinelError(
-                f'The class "{name}" needs at least {MIN_CLIPS} clips {which}, and has '
-                f"{counts[name]}. Add clips that show the whole hand, raised and well lit."
-            )
-
-
-def _with_hands(clips: Sequence[Clip], readers: Readers) -> list[Clip]:
-    usable = []
-    for clip in with_progress(clips, "Reading hands"):
-        if readers.hands.read(clip):
-            usable.append(clip)
-        elif clip.label != NO_GESTURE:
-            logger.warning('No hand was found in "%s", so it is left out.', clip)
-    return usable
 
 
 def _build(plan: Plan, classes: Sequence[str], start: Path | None) -> nn.Module:

@@ -61,7 +61,9 @@ class HandReader:
 
     def _follow(self, clip: Clip) -> Arrays:
         witness = Witness()
-        pipeline = Pipeline(replace(self._perception, recognisers=(witness,)), ())
+        pipeline = Pipeline(
+            replace(self._perception, recognisers=(witness,)), (), sensor=clip.camera
+        )
         for frame in clip.frames():
             pipeline.step(frame)
         return {

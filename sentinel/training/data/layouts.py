@@ -1,16 +1,20 @@
-"""Lists the clips of a data set: a folder for each class, or one of the paper's three sets."""
+"""Lists the clips of a data set: a folder for each class, a CSV file, or a published set."""
 
 import logging
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from sentinel.errors import SentinelError
 from sentinel.gestures.recogniser import NO_GESTURE
 from sentinel.training.data.clip import Clip, class_name
+from sentinel.training.data.listing import is_listing, listed_clips
 from sentinel.video.files import video_files
+from sentinel.video.recordings import is_sequence
+from sentinel.video.sequences import pictures_in
 
-_JESTER_RATE = 12
+_JESTER_RATE, _EGO_RATE = 12, 30
 _JESTER_NOTHING = {"no_gesture", "doing_other_things"}
 _EGO_TEST_SUBJECTS = {2, 9, 11, 14, 18, 19, 28, 31, 41, 47}
 _EGO_MIN_PAUSE_FRAMES = 20
@@ -18,16 +22,30 @@ _EGO_MIN_PAUSE_FRAMES = 20
 logger = logging.getLogger(__name__)
 
 
-def list_clips(root: Path, *, depth: bool = False) -> list[Clip]:
-    if not root.is_dir():
-        raise SentinelError(f'"{root}" is not a folder. Name the folder that holds the classes.')
-    clips = list((published_layout(root) or _class_folders)(root, depth))
+def list_clips(root: Path, *, depth: bool = False, sensor: str | None = None) -> list[Clip]:
+    """`sensor` chooses among clips whose set names theirs, and is taken to be that of the rest."""
+    if is_listing(root):
+        clips = list(listed_clips(root))
+        if not clips:
+            raise SentinelError(f'"{root}" lists no clips. Add a row for each.')
+    elif root.is_dir():
+        clips = list((published_layout(root) or _class_folders)(root, depth))
+    else:
+        raise SentinelError(
+            f'"{root}" is not a folder. Name the folder that holds the classes, or a CSV file.'
+        )
     if not clips:
         raise SentinelError(
             f'"{root}" has no clips. Give each gesture a folder in it, and name the videos '
             'by person and take, such as "wave/ana_1.mp4".'
         )
-    return clips
+    sensor = "depth" if depth and is_listing(root) else sensor
+    if not sensor:
+        return clips
+    if chosen := [replace(it, sensor=sensor) for it in clips if it.sensor in {"", sensor}]:
+        return chosen
+    others = ", ".join(sorted({clip.sensor for clip in clips}))
+    raise SentinelError(f'"{root}" has no {sensor} clips. Choose a --sensor from {others}.')
 
 
 def published_layout(root: Path) -> Callable[[Path, bool], Iterator[Clip]] | None:
@@ -42,6 +60,7 @@ def published_layout(root: Path) -> Callable[[Path, bool], Iterator[Clip]] | Non
 def _class_folders(root: Path, depth: bool) -> Iterator[Clip]:
     for folder in sorted(path for path in root.glob("[!.]*") if path.is_dir()):
         paths = video_files([folder]) + (sorted(folder.glob("[!.]*.npy")) if depth else [])
+        paths = paths or _pictures(folder)
         if paths and not re.fullmatch(r"[a-z0-9_]+", folder.name):
             raise SentinelError(
                 f'A rule could not name the class "{folder.name}". Rename its folder with only '
@@ -58,6 +77,11 @@ def _class_folders(root: Path, depth: bool) -> Iterator[Clip]:
                     f'"ana_1{path.suffix}", so that nobody is both trained and tested on.'
                 )
             yield Clip(folder.name, person, path)
+
+
+def _pictures(folder: Path) -> list[Path]:
+    """Stills and folders of images. Beside videos they would only be thumbnails."""
+    return [*pictures_in(folder), *filter(is_sequence, sorted(folder.glob("[!.]*")))]
 
 
 def _jester(root: Path, depth: bool) -> Iterator[Clip]:
@@ -82,8 +106,8 @@ def _ego_gesture(root: Path, depth: bool) -> Iterator[Clip]:
         for row in _rows(table, r"(\d+)(?:\.0)?, *(\d+)(?:\.0)?, *(\d+)(?:\.0)?"):
             number, first, stop = int(row[0]), max(int(row[1]) - 1, 0), int(row[2])
             if first - resumed >= _EGO_MIN_PAUSE_FRAMES:
-                yield Clip(NO_GESTURE, person, path, resumed, first, published_test=is_test)
-            yield Clip(f"ego_{number:02}", person, path, first, stop, published_test=is_test)
+                yield Clip(NO_GESTURE, person, path, resumed, first, _EGO_RATE, is_test)
+            yield Clip(f"ego_{number:02}", person, path, first, stop, _EGO_RATE, is_test)
             resumed = stop
 
 

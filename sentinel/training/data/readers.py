@@ -1,4 +1,4 @@
-"""The two ways of reading clips, and the progress shown meanwhile."""
+"""The ways of reading clips, and the progress shown meanwhile."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ from rich.console import Console
 from rich.progress import track
 
 from sentinel.config.recognition import Recognition
+from sentinel.training.data.bodies import TakeReader
 from sentinel.training.data.depth import DepthReader
 from sentinel.training.data.hands import HandReader
 
@@ -19,10 +20,15 @@ Item = TypeVar("Item")
 class Readers:
     hands: HandReader
     depth: DepthReader
+    bodies: TakeReader
 
     @classmethod
     def open(cls, settings: Recognition, cache: Path, *, crops: bool) -> Self:
-        return cls(HandReader(settings, cache, crops=crops), DepthReader(cache))
+        return cls(
+            HandReader(settings, cache, crops=crops),
+            DepthReader(cache),
+            TakeReader(settings, cache),
+        )
 
 
 def with_progress(items: Sequence[Item], description: str) -> Iterable[Item]:

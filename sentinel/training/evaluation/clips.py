@@ -2,15 +2,15 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sentinel.config.recognition import Recognition
 from sentinel.errors import SentinelError
+from sentinel.gestures.body.model import BodyModel, is_body_model
 from sentinel.gestures.inputs import History
 from sentinel.gestures.model import DEPTH, GestureModel
 from sentinel.gestures.recogniser import NO_GESTURE, NetworkRecogniser
@@ -23,75 +23,55 @@ from sentinel.training.data.depth import spread
 from sentinel.training.data.hands import ClipHand
 from sentinel.training.data.readers import Readers, with_progress
 from sentinel.training.data.splits import people_in
+from sentinel.training.evaluation.bodies import judge_body
+from sentinel.training.evaluation.verdicts import Verdict
 
 _ANSWERS = 6
 _REST_S = np.arange(1, 8) / 15
 """A clip may stop the moment its gesture does, so the hand then rests for these times."""
 
 
-@dataclass(frozen=True, slots=True)
-class Verdict:
-    clip: Clip
-    chosen: str
-    """The likeliest gesture. It is none if no hand is found. See also `judge`."""
-    reported: tuple[str, ...] | None
-    """What a camera would have reported. None for depth, which cameras do not give."""
+Model = GestureModel | BodyModel
 
-    @property
-    def is_right(self) -> bool:
-        return self.chosen == self.clip.label
 
-    @property
-    def is_right_live(self) -> bool:
-        return self.reported == (() if self.clip.label == NO_GESTURE else (self.clip.label,))
+def load_model(path: Path) -> Model:
+    return BodyModel(path) if is_body_model(path) else GestureModel(path)
+
+
+def labels_of(model: Model) -> tuple[str, ...]:
+    return model.labels if isinstance(model, BodyModel) else model.classes
 
 
 def judge(
     clips: Sequence[Clip], path: Path, readers: Readers, settings: Recognition
 ) -> list[Verdict]:
     """Where none is among the choices, it is chosen for any clip that reports nothing."""
-    model = GestureModel(path)
-    if unknown := sorted({clip.label for clip in clips} - set(model.classes)):
+    model = load_model(path)
+    labels = labels_of(model)
+    if unknown := sorted({clip.label for clip in clips} - set(labels)):
         raise SentinelError(
             f'"{path}" does not know the class "{unknown[0]}". It knows '
-            f"{', '.join(model.classes)}. Move other clips to a folder named {NO_GESTURE}."
+            f"{', '.join(labels)}. Give other clips the class {NO_GESTURE}."
         )
     listed = with_progress(clips, "Testing")
+    # With a single gesture and no other choice, every clip would be right.
+    may_be_none = len(labels) == 2 or any(clip.label == NO_GESTURE for clip in clips)
+    if isinstance(model, BodyModel):
+        read = partial(readers.bodies.read, wanted=model.needs)
+        return [judge_body(clip, read(clip), model, settings, may_be_none) for clip in listed]
     if model.kind == DEPTH:
         return [_judge_depth(clip, model, readers) for clip in listed]
     spotter = partial(Spotter, NetworkRecogniser(path), settings)
-    # With a single gesture and no other choice, every clip would be right.
-    may_be_none = len(model.classes) == 2 or any(clip.label == NO_GESTURE for clip in clips)
     return [
         _judge_hands(clip, readers.hands.read(clip), model, spotter, may_be_none) for clip in listed
     ]
 
 
-def familiar_people(clips: Sequence[Clip], model: GestureModel) -> str | None:
+def familiar_people(clips: Sequence[Clip], model: Model) -> str | None:
     """A warning, if the model has learnt from anyone in `clips`."""
     if known := ", ".join(sorted(set(people_in(clips)) & set(model.trained_on))):
         return f"The model was trained on clips of {known}, so these figures flatter it."
     return None
-
-
-def confusion(verdicts: Sequence[Verdict]) -> tuple[list[str], NDArray[np.int64]]:
-    """The classes, and the counts with a row for each true one and a column for each chosen."""
-    names = sorted({name for each in verdicts for name in (each.clip.label, each.chosen)})
-    counts = np.zeros((len(names), len(names)), np.int64)
-    for verdict in verdicts:
-        counts[names.index(verdict.clip.label), names.index(verdict.chosen)] += 1
-    return names, counts
-
-
-def summary(verdicts: Sequence[Verdict]) -> str:
-    def share(count: int) -> str:
-        return f"{count} of {len(verdicts)} clips ({count / len(verdicts):.1%})"
-
-    text = f"The right class was chosen for {share(sum(each.is_right for each in verdicts))}."
-    if verdicts[0].reported is None:
-        return text
-    live = share(sum(each.is_right_live for each in verdicts))
-    return f"{text} As on live video, exactly the right gestures were reported for {live}."
 
 
 def _judge_depth(clip: Clip, model: GestureModel, readers: Readers) -> Verdict:
@@ -113,9 +93,9 @@ def _judge_hands(
             _poses(hand.own), _poses(hand.other) if hand.other else (), math.inf
         )
     )
-    if not hands or (may_be_none and not reported):
-        return Verdict(clip, NO_GESTURE, reported)
-    return Verdict(clip, _likeliest_gesture(find_take(hands), model), reported)
+    is_none = not hands or (may_be_none and not reported)
+    chosen = NO_GESTURE if is_none else _likeliest_gesture(find_take(hands), model)
+    return Verdict(clip, chosen, reported, () if clip.label == NO_GESTURE else (clip.label,))
 
 
 def _likeliest_gesture(take: Take, model: GestureModel) -> str:

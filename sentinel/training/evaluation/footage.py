@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sentinel.config.recognition import Rule
+from sentinel.config.sensor import RGB, Sensor
 from sentinel.errors import SentinelError
 from sentinel.events import Event
 from sentinel.gestures.spotter import Spotted, Spotter
@@ -15,7 +16,7 @@ from sentinel.pipeline import MIN_STEP_S, Pipeline
 from sentinel.training.evaluation.labels import LABELS_FILE, Labels, read_labels
 from sentinel.training.evaluation.scoring import EARLY_S, Score, Tally, score, score_gestures
 from sentinel.training.witness import SeenHand, Witness
-from sentinel.video.files import VideoFile, video_files
+from sentinel.video.recordings import open_recording, recordings_in
 
 T_EARLY = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 _POSES_IN_HISTORY = math.ceil(HISTORY_S / MIN_STEP_S)
@@ -35,7 +36,7 @@ def list_footage(root: Path) -> dict[Path, Labels]:
     """A video that no labels.csv covers counts as having no signal in it."""
     if not root.exists():
         raise SentinelError(f'"{root}" is not there. Check the path.')
-    videos = video_files([root])
+    videos = recordings_in(root)
     if not videos:
         raise SentinelError(f'"{root}" has no videos in it. Name a folder of footage or of clips.')
     folders = {table.parent for table in root.rglob(LABELS_FILE)}
@@ -50,12 +51,14 @@ def list_footage(root: Path) -> dict[Path, Labels]:
     return {video: known.get(video, Labels(is_assumed=True)) for video in videos}
 
 
-def measure(path: Path, labels: Labels, perception: Perception, rule: Rule) -> Recording:
-    perception.check_rules([rule])
-    witness = Witness(next(it for it in perception.recognisers if rule.gesture in it.classes))
-    pipeline = Pipeline(replace(perception, recognisers=(witness,)), [rule])
+def measure(
+    path: Path, labels: Labels, perception: Perception, rule: Rule, sensor: Sensor = RGB
+) -> Recording:
+    """Only a hand's gestures are decided again for each `t_early`."""
+    knowing = [Witness(it) for it in perception.recognisers if rule.gesture in it.classes][:1]
+    pipeline = Pipeline(replace(perception, recognisers=tuple(knowing)), [rule], sensor=sensor)
     events: list[Event] = []
-    with VideoFile(path) as video:
+    with open_recording(path) as video:
         for frame in video:
             events += pipeline.step(frame)
         duration_s = frame.time_s + video.frame_period_s
@@ -65,13 +68,14 @@ def measure(path: Path, labels: Labels, perception: Perception, rule: Rule) -> R
         settings = perception.settings.model_copy(update={"t_early": t_early})
         decisions = [
             (spotted.time_s, decided_s)
+            for witness in knowing
             for hand in witness.hands
             for spotted, decided_s in _decisions(hand, Spotter(witness, settings))
             if spotted.name == rule.gesture
         ]
         return score_gestures([it[0] for it in decisions], labels, [it[1] for it in decisions])
 
-    tallies = {t: replay(t) for t in sorted({*T_EARLY, perception.settings.t_early})}
+    tallies = {t: replay(t) for t in sorted({*T_EARLY, perception.settings.t_early}) if knowing}
     return Recording(path, labels, duration_s, score(events, labels, rule), tallies)
 
 

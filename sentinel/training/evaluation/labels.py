@@ -1,16 +1,16 @@
 """What footage is known to show, from the labels.csv beside it."""
 
-import csv
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import zip_longest
 from pathlib import Path
 
 from sentinel.errors import SentinelError
+from sentinel.training.data.table import read_rows
+from sentinel.video.recordings import is_sequence
 
 LABELS_FILE = "labels.csv"
 _COLUMNS = ("file", "alerts", "fold_times")
+_STRAY_CURE = 'Put spaces between times, as in "door.mp4,1,2.0 3.6 5.2".'
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,39 +28,14 @@ class Labels:
 def read_labels(folder: Path) -> dict[Path, Labels]:
     """By video. The columns are file, alerts, fold_times and, optionally, hand_px."""
     labelled = {}
-    for place, row in _rows(folder / LABELS_FILE):
+    for place, row in read_rows(folder / LABELS_FILE, _COLUMNS, _STRAY_CURE):
         video = folder / row["file"]
-        if not video.is_file():
+        if not video.is_file() and not is_sequence(video):
             raise SentinelError(f'{place} names "{row["file"]}", which is not there. Correct it.')
         if video in labelled:
             raise SentinelError(f'{place} names "{row["file"]}" again. Give each video one row.')
         labelled[video] = _parse(row, place)
     return labelled
-
-
-def _rows(path: Path) -> Iterator[tuple[str, dict[str, str]]]:
-    """Each row that is not empty, after the words that point to it in an error."""
-    try:
-        lines = path.read_text(encoding="utf-8-sig", errors="replace").splitlines() or [""]
-    except OSError as error:
-        raise SentinelError(f'"{path}" cannot be read: {error.strerror}. Check it.') from error
-    table = csv.reader(lines, delimiter=max(",;\t", key=lines[0].count), skipinitialspace=True)
-    header = [name.strip().lower().replace(" ", "_") for name in next(table)]
-    if missing := [name for name in _COLUMNS if name not in header]:
-        raise SentinelError(
-            f'"{path}" has no column "{missing[0]}". Save it as UTF-8, '
-            f'with "{",".join(_COLUMNS)}" as its first line.'
-        )
-    for cells in ([cell.strip() for cell in row] for row in table):
-        place = f'"{path}", line {table.line_num},'
-        pairs = list(zip_longest(header, cells, fillvalue=""))
-        if any(cell and not name for name, cell in pairs):
-            raise SentinelError(
-                f"{place} has a value under no column. "
-                'Put spaces between times, as in "door.mp4,1,2.0 3.6 5.2".'
-            )
-        if any(cells):
-            yield place, dict(pairs)
 
 
 def _parse(row: dict[str, str], place: str) -> Labels:

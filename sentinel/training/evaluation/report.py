@@ -1,5 +1,6 @@
 """Gathers an evaluation's results, and writes them as one HTML file that needs no other."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from os.path import commonpath
 from pathlib import Path
@@ -9,26 +10,36 @@ import numpy as np
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from sentinel.config.recognition import Recognition, Rule
-from sentinel.gestures.model import GestureModel
 from sentinel.paths import shipped
-from sentinel.training.evaluation import clips, footage, plots
+from sentinel.training.evaluation import clips, comparison, footage, plots
 from sentinel.training.evaluation.scoring import EARLY_S, LATE_S, Rate, hourly_rate
+from sentinel.training.evaluation.verdicts import by_setting, confusion, summary
 
 
 @dataclass
 class Report:
-    model: GestureModel
+    models: Sequence[clips.Model]
+    """Empty for a gesture that is built in."""
     settings: Recognition
     rule: Rule
-    verdicts: list[clips.Verdict] = field(default_factory=list)
+    trials: list[comparison.Trial] = field(default_factory=list)
     recordings: list[footage.Recording] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
     """Why each video that is missing from the figures could not be read."""
 
+    @property
+    def subject(self) -> str:
+        if len(self.models) > 1:
+            return f"{len(self.models)} models"
+        return self.models[0].path.name if self.models else self.rule.gesture
+
+    def table(self) -> list[list[str]]:
+        return comparison.table(self.trials)
+
     def findings(self) -> list[str]:
         """The results in a few sentences."""
-        sentences = [clips.summary(self.verdicts)] if self.verdicts else []
+        sentences = [self._about(trial, summary(trial.verdicts)) for trial in self.trials]
         if self.recordings:
             score, rate = footage.total(self.recordings), self._rates()["False alerts"]
             if score.gestures.expected or score.alerts.expected:
@@ -44,11 +55,15 @@ class Report:
         return sentences
 
     def cautions(self) -> list[str]:
-        familiar = clips.familiar_people([each.clip for each in self.verdicts], self.model)
+        familiar = [
+            self._about(trial, f"{warning} Choose other people with --person.")
+            for trial in self.trials
+            if (warning := clips.familiar_people([it.clip for it in trial.verdicts], trial.model))
+        ]
         return [
             *(f"Left out of the figures: {failure}" for failure in self.failures),
             *self.warnings,
-            *([f"{familiar} Choose other people with --person."] if familiar else []),
+            *familiar,
             *footage.doubts(self.recordings),
         ]
 
@@ -57,12 +72,28 @@ class Report:
         environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
         page = environment.get_template("evaluation.html").render(
             report=self,
-            matrix=plots.confusion_plot(*clips.confusion(self.verdicts)) if self.verdicts else None,
+            matrices=list(self._matrices()),
+            legend=comparison.LEGEND,
             footage=self._footage() if self.recordings else None,
             median=median,
             rounded=_rounded,
         )
         path.write_text(page, encoding="utf-8", errors="replace")
+
+    def _about(self, trial: comparison.Trial, sentence: str) -> str:
+        return f"{trial.model.path.name}: {sentence}" if len(self.trials) > 1 else sentence
+
+    def _matrices(self) -> Iterator[dict[str, object]]:
+        for trial in self.trials:
+            for sensor, groups in by_setting(trial.verdicts).items():
+                for condition, verdicts in groups.items():
+                    yield {
+                        "title": ", ".join(
+                            filter(None, [trial.model.path.name, sensor, condition])
+                        ),
+                        "plot": plots.confusion_plot(*confusion(verdicts)),
+                        "wrong": [verdict for verdict in verdicts if not verdict.is_right],
+                    }
 
     def _footage(self) -> dict[str, object]:
         by_size = footage.by_hand_size(self.recordings)

@@ -1,46 +1,84 @@
-"""Tells clips from footage, and measures one model on each."""
+"""Tells clips from footage, and measures models on each."""
 
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from sentinel.config.recognition import Recognition, Rule
+from sentinel.config.sensor import Sensor
 from sentinel.errors import SentinelError
-from sentinel.gestures.model import DEPTH, GestureModel
+from sentinel.events import TWO_ARM_WAVE
+from sentinel.gestures.body.model import BodyModel
+from sentinel.gestures.model import DEPTH
 from sentinel.inference.models import find_model
 from sentinel.perception import Perception
 from sentinel.training.data.clip import Clip
 from sentinel.training.data.layouts import list_clips, published_layout
+from sentinel.training.data.listing import is_listing
 from sentinel.training.data.readers import Readers, with_progress
-from sentinel.training.data.splits import split
-from sentinel.training.evaluation.clips import judge
+from sentinel.training.data.splits import Protocol, split
+from sentinel.training.evaluation.clips import Model, judge, labels_of, load_model
+from sentinel.training.evaluation.comparison import Trial
 from sentinel.training.evaluation.footage import list_footage, measure
 from sentinel.training.evaluation.labels import LABELS_FILE, Labels
 from sentinel.training.evaluation.report import Report
 
 
-def start_report(settings: Recognition, rules: Sequence[Rule], gesture: str | None) -> Report:
-    """For `gesture`, or else the first that a rule names and a model knows, or else any."""
-    models = [GestureModel(find_model(name)) for name in settings.models]
-    known = {name: model for model in models for name in model.classes[1:]}
+def start_report(
+    settings: Recognition, rules: Sequence[Rule], gesture: str | None, files: Sequence[str] = ()
+) -> Report:
+    """For `gesture`, or else the first that a rule names and a model knows, or else any.
+
+    The models in `files` are all measured. Of the configured ones, only that of the gesture is.
+    """
+    models = [load_model(path) for path in dict.fromkeys(map(find_model, files or settings.models))]
+    known: dict[str, Model | None] = {}
+    for model in models:
+        known = dict.fromkeys(model.classes[1:], model) | known
+    if not files:
+        known.setdefault(TWO_ARM_WAVE, None)
     if gesture and gesture not in known:
         raise SentinelError(
             f'No model knows the gesture "{gesture}". Use one of {", ".join(known)}, '
             "or name its model with --model."
         )
-    gesture = gesture or next((r.gesture for r in rules if r.gesture in known), next(iter(known)))
+    named = (rule.gesture for rule in rules if rule.gesture in known)
+    gesture = gesture or next(named, models[0].classes[1])
     rule = next((rule for rule in rules if rule.gesture == gesture), Rule(gesture=gesture))
-    model = known[gesture]
-    return Report(model, settings.model_copy(update={"models": (str(model.path),)}), rule)
+    if chosen := known[gesture]:
+        settings = settings.model_copy(update={"models": (str(chosen.path),)})
+    return Report(models if files else [chosen] if chosen else [], settings, rule)
 
 
-def evaluate(report: Report, roots: Sequence[Path], people: Collection[str], cache: Path) -> None:
+def evaluate(
+    report: Report,
+    roots: Sequence[Path],
+    people: Collection[str],
+    cache: Path,
+    *,
+    sensor: str | None = None,
+    protocol: Protocol | None = None,
+    seed: int = 0,
+) -> None:
     """Everything is listed before anything is measured, so that a bad label costs no waiting."""
-    model = report.model
-    clip_sets = [root for root in roots if _holds_clips(root, model)]
-    sets = [list_clips(root, depth=model.kind == DEPTH) for root in clip_sets]
-    clips = [clip for each in sets for clip in (each if people else _test_part(each))]
-    if people:
-        _, clips = split(clips, people)
+    clip_sets = [root for root in roots if _holds_clips(root, report.models)]
+    if clip_sets and not report.models:
+        raise SentinelError(
+            f'"{report.rule.gesture}" is built in, and is measured on footage alone. '
+            "Name a folder of videos, or a model with --model."
+        )
+
+    def tested(model: Model) -> list[Clip]:
+        sets = [list_clips(root, depth=model.kind == DEPTH, sensor=sensor) for root in clip_sets]
+        if people or protocol:
+            clips = split([clip for each in sets for clip in each], people, protocol, seed)[1]
+        else:
+            clips = [clip for each in sets for clip in _test_part(each)]
+        if not clips:
+            raise SentinelError("That protocol holds none of these clips out. Use --person.")
+        known = model.sensors if isinstance(model, BodyModel) else ()
+        return [clip for clip in clips if (clip.sensor or "rgb") in known] or clips
+
+    tests = [(model, tested(model)) for model in report.models] if clip_sets else []
     # Footage that is named twice must not count as twice the time.
     footage = {
         path.resolve(): (path, labels)
@@ -48,23 +86,27 @@ def evaluate(report: Report, roots: Sequence[Path], people: Collection[str], cac
         if root not in clip_sets
         for path, labels in list_footage(root).items()
     }
-    if clips:
-        readers = Readers.open(report.settings, cache, crops=model.kind == "rgb")
-        report.verdicts = judge(clips, model.path, readers, report.settings)
+    readers = Readers.open(report.settings, cache, crops=any(m.kind == "rgb" for m, _ in tests))
+    for model, clips in tests:
+        report.trials.append(Trial(model, judge(clips, model.path, readers, report.settings)))
     if footage:
-        _measure_all(report, list(footage.values()))
+        _measure_all(report, list(footage.values()), Sensor.named(sensor or "rgb"))
 
 
-def _measure_all(report: Report, footage: Sequence[tuple[Path, Labels]]) -> None:
+def _measure_all(report: Report, footage: Sequence[tuple[Path, Labels]], sensor: Sensor) -> None:
     """One damaged video does not cost the hours spent on the others."""
     perception = Perception.load(report.settings)
     report.warnings += filter(None, [perception.notice])
+    if len(report.models) > 1:
+        name = Path(report.settings.models[0]).name
+        report.warnings.append(f"Models are compared on clips alone. The footage is {name}'s.")
     for path, labels in with_progress(footage, "Analysing"):
         try:
-            report.recordings.append(measure(path, labels, perception, report.rule))
+            recording = measure(path, labels, perception, report.rule, sensor)
+            report.recordings.append(recording)
         except SentinelError as error:
             report.failures.append(str(error))
-    if not report.recordings and not report.verdicts:
+    if not report.recordings and not report.trials:
         raise SentinelError("\n".join(report.failures))
 
 
@@ -72,7 +114,7 @@ def _test_part(clips: list[Clip]) -> list[Clip]:
     return [clip for clip in clips if clip.published_test] or clips
 
 
-def _holds_clips(root: Path, model: GestureModel) -> bool:
-    folders = [root / name for name in model.classes]
+def _holds_clips(root: Path, models: Sequence[Model]) -> bool:
+    folders = [root / name for model in models for name in labels_of(model)]
     has_classes = any(it.is_dir() and not (it / LABELS_FILE).exists() for it in folders)
-    return has_classes or published_layout(root) is not None
+    return has_classes or is_listing(root) or published_layout(root) is not None
