@@ -87,7 +87,7 @@ def _people(coverage: Coverage) -> str:
     if not coverage.people:
         return "No person was seen."
     return (
-        f"People who could not be read reliably: {coverage.unreadable} of {coverage.people} "
+        f"People whose hands could not be read reliably: {coverage.unreadable} of {coverage.people} "
         f"({coverage.unreadable / coverage.people:.0%}); "
         f"{coverage.too_small} too small, {coverage.too_dark} too dark."
     )

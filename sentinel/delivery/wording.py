@@ -7,14 +7,15 @@ from typing import Any
 
 from sentinel.store.bodies import HEARTBEAT, TEST
 
+# Each names its gesture, or the end of a wave's alert would call off those answering a hand signal.
 _TITLES = {
     "alert.raised": "{gesture}: {camera}",
     "alert.escalated": "Still unanswered: {gesture}: {camera}",
-    "alert.acknowledged": "Acknowledged: {camera}",
-    "alert.taken_over": "Taken over: {camera}",
-    "alert.resolved": "Resolved: {camera}",
-    "alert.corrected": "Outcome corrected: {camera}",
-    "evidence.ready": "Video is ready: {camera}",
+    "alert.acknowledged": "Acknowledged: {gesture}: {camera}",
+    "alert.taken_over": "Taken over: {gesture}: {camera}",
+    "alert.resolved": "Resolved: {gesture}: {camera}",
+    "alert.corrected": "Outcome corrected: {gesture}: {camera}",
+    "evidence.ready": "Video is ready: {gesture}: {camera}",
     "camera.lost": "Camera lost",
     "camera.back": "Camera back",
     "system.raised": "Sentinel has a fault",
@@ -60,7 +61,8 @@ def _details(alert: dict[str, Any]) -> list[str | None]:
     if owner := alert.get("owner"):
         return [f"{owner} is dealing with it."]
     return [
-        "This is a test camera. Do not send help." if alert["test"] else alert.get("instructions")
+        None if alert["priority"] == "high" else f"{alert['priority'].capitalize()} priority.",
+        "This is a test camera. Do not send help." if alert["test"] else alert.get("instructions"),
     ]
 
 

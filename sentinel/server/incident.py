@@ -56,7 +56,7 @@ def export_incident(site: Site, alert: StoredAlert, zone: ZoneInfo, user: str) -
             archive = _Archive(zipped, export_name(alert), now)
             if snapshot:
                 archive.add("snapshot.jpg", snapshot)
-            _add_clips(archive, clips)
+            _add_clips(archive, clips, "hands" if alert.hand_signal else "arms")
             archive.add("incident.json", _record(alert, steps, clips))
             report = render_template(
                 "incident_report.html",
@@ -78,9 +78,10 @@ def export_incident(site: Site, alert: StoredAlert, zone: ZoneInfo, user: str) -
     return file
 
 
-def _add_clips(archive: _Archive, clips: list[Clip]) -> None:
+def _add_clips(archive: _Archive, clips: list[Clip], strip: str) -> None:
     for number, clip in enumerate(clips, 1):
-        for name, path in ((f"clip-{number}.mp4", clip.video), (f"hands-{number}.jpg", clip.hands)):
+        files = {f"clip-{number}.mp4": clip.video, f"{strip}-{number}.jpg": clip.hands}
+        for name, path in files.items():
             if path:
                 archive.add(name, path.read_bytes())
 

@@ -13,8 +13,8 @@ from sentinel.store.database import Database
 from sentinel.store.links import Links
 from sentinel.store.outbox import Outbox
 from sentinel.store.queue import Queue, read_queue
-from sentinel.store.ranking import is_hand_signal, urgency
-from sentinel.store.records import Sighting
+from sentinel.store.ranking import urgency
+from sentinel.store.records import Sighting, is_hand_signal
 from sentinel.store.reports import Reports
 from sentinel.store.signallers import LONGEST_PAUSE, Signallers
 from sentinel.store.tables.alerts import Outcome, Snapshot, Step, StepKind, StoredAlert

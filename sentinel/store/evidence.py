@@ -1,4 +1,4 @@
-"""The clips and hand strips of alerts and possible signals."""
+"""The clips and strips of close-ups of alerts and possible signals."""
 
 import logging
 import shutil

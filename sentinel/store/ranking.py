@@ -1,13 +1,9 @@
 """Which alert goes first, in the queue and in the loudspeaker."""
 
-from sentinel.events import Gesture, Priority
-from sentinel.store.records import Sighting
+from sentinel.events import Priority
+from sentinel.store.records import Sighting, is_hand_signal
 
 _PRIORITIES: tuple[Priority, ...] = ("low", "medium", "high")
-
-
-def is_hand_signal(gesture: Gesture) -> bool:
-    return gesture.name == "signal_for_help" or gesture.hand_box is not None
 
 
 def urgency(sighting: Sighting) -> int:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
 
-from sentinel.events import Alert, Gesture, TrackView
+from sentinel.events import SIGNAL_FOR_HELP, Alert, Gesture, TrackView
 from sentinel.geometry import Box
 from sentinel.video.packets import Packet
 
@@ -12,6 +12,11 @@ CameraState = Literal["connecting", "live", "behind", "offline", "paused", "disa
 CameraFault = Literal["lost", "black", "covered", "frozen", "slow"]
 
 RECENT_S = 10.0
+
+
+def is_hand_signal(gesture: Gesture) -> bool:
+    """Any other gesture is made with the arms."""
+    return gesture.name == SIGNAL_FOR_HELP or gesture.hand_box is not None
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +48,7 @@ class Sighting:
 
 @dataclass(frozen=True, slots=True)
 class PossibleSighting:
-    """Too few folds for an alert, on a live camera."""
+    """Too few gestures for an alert, on a live camera."""
 
     sighting: Sighting
     """What an operator would raise. Its id is also its clip's."""
@@ -64,14 +69,16 @@ class Fold:
 
     time_s: float
     hand: Box
-    """As fractions of the picture's width and height."""
+    """As fractions of the picture's width and height. With `is_body`, it is the whole person."""
     confidence: float
+    is_body: bool = False
 
     @classmethod
     def of(cls, gesture: Gesture, width: int, height: int) -> "Fold":
         x1, y1, x2, y2 = map(float, gesture.hand_box or gesture.box)
         hand = Box(x1 / width, y1 / height, x2 / width, y2 / height)
-        return cls(float(gesture.time_s), hand, float(gesture.confidence))
+        is_body = not is_hand_signal(gesture)
+        return cls(float(gesture.time_s), hand, float(gesture.confidence), is_body)
 
 
 @dataclass(frozen=True, slots=True)

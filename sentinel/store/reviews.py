@@ -108,12 +108,19 @@ class Reviews:
 
 
 def _most_wanted_first(session: Session, camera_id: str) -> list[str]:
-    """A camera's open signals and then its dismissed ones, each latest first."""
+    """A camera's open signals and then its dismissed ones, each latest first.
+
+    Gestures take turns, so that a crowd's waves cannot push out the one fold among them.
+    """
+    latest_first = StoredPossible.seen_at.desc()
+    turn = func.row_number().over(
+        partition_by=(StoredPossible.state, StoredPossible.gesture), order_by=latest_first
+    )
     query = (
         select(StoredPossible.id)
         .where(StoredPossible.camera_id == camera_id)
         .where(StoredPossible.state.in_(("open", "dismissed")))
-        .order_by(StoredPossible.state == "dismissed", StoredPossible.seen_at.desc())
+        .order_by(StoredPossible.state == "dismissed", turn, latest_first)
     )
     return list(session.scalars(query))
 

@@ -14,7 +14,7 @@ AROUND = Region(160, 120, 200, 200)
 def picture(time_s, angle, size=(320, 240), sleeve=(200, 200, 220)):
     """A noisy wall and a figure whose arm hangs at an angle of 0, or nobody at None."""
     noise = np.random.default_rng(round(time_s * 1000)).normal(0, 2, (size[1], size[0], 1))
-    image = np.clip(noise + [90, 90, 90], 0, 255).astype(np.uint8)
+    image = np.clip(noise + np.full(3, 90), 0, 255).astype(np.uint8)
     if angle is not None:
         cv2.rectangle(image, (145, 90), (175, 220), (30, 30, 40), -1)
         hand = round(180 + 70 * math.sin(angle)), round(100 + 70 * math.cos(angle))

@@ -38,6 +38,20 @@ def test_a_phone_gets_a_short_text_when_an_alert_begins_and_ends(tmp_path):
     assert resolved["message"].endswith("Resolved by guard.\nIt was a false alarm.")
 
 
+def test_the_end_of_a_wave_cannot_be_taken_for_the_end_of_a_hand_signal(tmp_path):
+    with (
+        receiving(lambda: 200, signed=False) as receiver,
+        Sender(tmp_path, phone(receiver), channel=NotificationChannel) as sender,
+    ):
+        sender.alerts.record(sighting())
+        wave = sender.alerts.record(sighting(gesture="two_arm_wave"))
+        sender.alerts.resolve(wave.id, "guard", "false")
+        until(lambda: len(sender.messages("delivered")) == 3)
+    messages = {text["title"]: text["message"] for text in texts(receiver)}
+    assert messages["Two arm wave: Lobby"].endswith("Medium priority.")
+    assert messages.keys() > {"Signal for help: Lobby", "Resolved: Two arm wave: Lobby"}
+
+
 def test_users_text_mentions_nobody_and_a_test_camera_says_so(tmp_path):
     name = "@everyone <!here> [a](b)\n{camera}"
     with (

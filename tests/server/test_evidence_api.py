@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import subprocess
 import uuid
 import zipfile
@@ -9,7 +10,7 @@ import pytest
 
 from tests.support.api import audited, signed_in_client
 from tests.support.clips import write_clip
-from tests.support.evidence import keep_clip, possible, ramp
+from tests.support.evidence import WAVES, keep_clip, possible, ramp
 from tests.support.sightings import JPEG, sighting
 from tests.support.waiting import until
 
@@ -65,6 +66,16 @@ def test_an_export_checks_out_and_keeps_text_as_text(site, client, video, tmp_pa
     assert report.count('src="') == report.count('src="data:image/jpeg') == 2
     assert json.loads((folder / "incident.json").read_text())["alert"]["outcome"] == "real"
     assert audited(site) == [("operator", "alert.exported", seen.id)]
+
+
+def test_the_report_of_a_wave_speaks_of_no_hand_or_fold(site, client, video):
+    site.alerts.record(seen := sighting(gesture="two_arm_wave"))
+    keep_clip(site.evidence, seen, video, WAVES)
+    archive = zipfile.ZipFile(io.BytesIO(fetch(client, f"alerts/{seen.id}/export.zip").data))
+    report = re.sub(r'src="[^"]*"', "", archive.read(archive.namelist()[-2]).decode())
+    assert "Waves: 1.5 s, 2.5 s, 3.5 s" in report
+    assert "arms-1.jpg" in report
+    assert not re.search(r"\b(hand|fold)s?\b", report, re.IGNORECASE)
 
 
 def test_an_export_says_what_is_missing_and_refuses_an_unknown_zone(site, client):

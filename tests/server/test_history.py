@@ -1,13 +1,14 @@
 import io
 import uuid
 import zipfile
+from collections import Counter
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from tests.support.api import audited, signed_in_client
 from tests.support.clips import write_clip
-from tests.support.evidence import keep_clip, ramp
+from tests.support.evidence import FOLDS, WAVES, keep_clip, ramp
 from tests.support.sightings import sighting
 
 NOON = datetime(2024, 10, 27, 12, tzinfo=UTC)
@@ -22,7 +23,7 @@ def raise_alert(site, outcome=None, clip=None, **changes):
     seen = sighting(run=str(uuid.uuid4()), **changes)
     site.alerts.record(seen)
     if clip:
-        keep_clip(site.evidence, seen, clip)
+        keep_clip(site.evidence, seen, clip, WAVES if "gesture" in changes else FOLDS)
     if outcome:
         site.alerts.resolve(seen.id, "guard", outcome)
     return seen.id
@@ -120,6 +121,22 @@ def test_the_training_set_sorts_by_outcome_and_says_what_it_left_out(site, clien
     listing = archive.read("training-set/clips.csv").decode()
     assert f"{without_clip},It has no clip." in listing
     assert f"{damaged},Its clip cannot be read." in listing
+
+
+def test_waves_are_a_training_set_of_their_own_and_crowd_out_no_fold(site, client, tmp_path):
+    clip = write_clip(tmp_path / "clip.mp4", ramp())
+    raise_alert(site, "real", clip)
+    for outcome in ("real", "false"):
+        raise_alert(site, outcome, clip, gesture="two_arm_wave")
+    with client.get("/api/v1/history/training-set.zip?limit=1") as response:
+        names = zipfile.ZipFile(io.BytesIO(response.data)).namelist()
+    assert Counter(name.rpartition("/")[0] for name in names) == {
+        "training-set": 1,
+        "training-set/signal_for_help": 3,
+        "body-training-set": 1,
+        "body-training-set/two_arm_wave": 1,
+        "body-training-set/none": 1,
+    }
 
 
 def test_one_training_set_is_made_at_a_time(site, client, tmp_path):

@@ -140,7 +140,7 @@ def test_an_operator_dismisses_one_signal_and_raises_the_next(browser, service, 
     page.reload()
     expect(page.get_by_text("The clip is being made")).to_be_visible()
     keep_clip(site.evidence, newer.sighting, video)
-    expect(page.get_by_alt_text("Close-ups of the hand")).to_be_visible()
+    expect(page.get_by_alt_text("Close-ups, a row for each fold")).to_be_visible()
     assert_accessible(page)
     page.set_viewport_size(PHONE)
     assert_accessible(page)

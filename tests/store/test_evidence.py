@@ -15,10 +15,11 @@ from sentinel.store.reviews import Reviews
 from sentinel.store.spool import PossibleSpool
 from sentinel.workers.evidence import maker
 from sentinel.workers.evidence.maker import ClipMaker
-from sentinel.workers.evidence.strip import MOMENTS_S
+from sentinel.workers.evidence.strip import BODY_MOMENTS_S, MOMENTS_S
 from tests.support.clips import write_clip
 from tests.support.evidence import (
     FOLDS,
+    WAVES,
     keep_clip,
     number_of,
     packets_of,
@@ -77,6 +78,25 @@ def test_parts_become_a_private_clip_and_a_strip_of_each_fold(alerts, evidence, 
     assert number_of(centres).ravel() == pytest.approx(wanted, abs=2)
     assert files_in(tmp_path) == ["clip.mp4", "hands.jpg"]
     assert not any(stat.S_IMODE(p.stat().st_mode) & 0o77 for p in tmp_path.glob("evidence/**/*"))
+
+
+def test_the_strip_of_a_wave_spans_the_slower_movement(alerts, evidence, video):
+    alert = alerts.record(seen := sighting(gesture="two_arm_wave"))
+    keep_clip(evidence, seen, video, WAVES)
+    (clip,) = evidence.clips_of(alert)
+    assert clip.folds == WAVES
+    centres = cv2.imread(clip.hands)[80::164, 112::164, 0].astype(float)
+    wanted = [25 * (wave.time_s + moment_s) for wave in WAVES for moment_s in BODY_MOMENTS_S]
+    assert number_of(centres).ravel() == pytest.approx(wanted, abs=2)
+
+
+@pytest.mark.parametrize("rare", ["signal_for_help", "two_arm_wave"])
+def test_many_possible_signals_of_one_gesture_do_not_push_out_another(reviews, rare):
+    common = "two_arm_wave" if rare == "signal_for_help" else "signal_for_help"
+    signals = [possible(gesture=gesture) for gesture in (rare, common, common, common)]
+    for signal in signals:
+        reviews.add(signal)
+    assert [each.id for each in reviews.latest("open", 10)] == [signals[-1].id, signals[0].id]
 
 
 def test_a_reel_torn_by_a_power_cut_is_kept_as_a_short_clip(

@@ -16,6 +16,7 @@ from tests.support.sightings import sighting
 
 HAND = Box(0.4, 0.4, 0.5, 0.6)
 FOLDS = tuple(Fold(time_s, HAND, 0.95) for time_s in (1.0, 2.0, 3.0))
+WAVES = tuple(Fold(time_s, HAND, 0.95, is_body=True) for time_s in (1.5, 2.5, 3.5))
 STEP = 2
 """How much brighter each picture of `ramp` is than the last."""
 

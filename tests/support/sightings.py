@@ -23,7 +23,8 @@ JPEG = preview_jpeg(grey_frame())
 
 
 def alert_event(track=1, gesture="signal_for_help"):
-    return Alert(Gesture(gesture, track, 12.0, PERSON, 0.9), "high", 8.0, 0.9, continued=False)
+    priority = "medium" if gesture == "two_arm_wave" else "high"
+    return Alert(Gesture(gesture, track, 12.0, PERSON, 0.9), priority, 8.0, 0.9, continued=False)
 
 
 def sighting(*, track=1, gesture="signal_for_help", **changes):

@@ -43,15 +43,17 @@ export function element(tag, attributes = {}, ...children) {
 
 const isGiven = (value) => (value ?? false) !== false;
 
-/** `name` is one of the symbols in icons.svg. */
-export function icon(name) {
-  const [svg, use] = ["svg", "use"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
-  svg.setAttribute("class", "icon");
-  svg.setAttribute("aria-hidden", "true");
-  use.setAttribute("href", new URL(`icons.svg#${name}`, import.meta.url));
-  svg.append(use);
-  return svg;
+/** Makes an SVG element. */
+export function shape(tag, attributes = {}, ...children) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...children);
+  return made;
 }
+
+/** `name` is one of the symbols in icons.svg. */
+export const icon = (name) =>
+  shape("svg", { class: "icon", "aria-hidden": true }, shape("use", { href: new URL(`icons.svg#${name}`, import.meta.url) }));
 
 /** `tone` is "good", "warn", "alarm" or "accent". */
 export const badge = (text, tone, iconName) =>

@@ -4,6 +4,9 @@ export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1
 
 export const gestureName = (gesture) => capitalised(gesture.replaceAll("_", " "));
 
+/** What making a gesture once is called. */
+export const onceName = (gesture) => ({ signal_for_help: "fold", two_arm_wave: "wave" })[gesture] ?? "gesture";
+
 /** Making a formatter costs far more than using one, so each is made once, when first needed. */
 function timeFormat(options) {
   let format;

@@ -15,6 +15,8 @@ class FoldOut(Output):
     hand: Annotated[list[float], Field(min_length=4, max_length=4)]
     """Left, top, right and bottom, as fractions of the picture."""
     confidence: float
+    is_body: bool
+    """The gesture was made with the arms, and `hand` holds the whole person."""
 
 
 class ClipOut(Output):
@@ -22,7 +24,7 @@ class ClipOut(Output):
     problem: str
     """Why it failed, or what a ready clip lacks."""
     has_hands: bool
-    """The strip may be there before the video."""
+    """Whether the strip of close-ups is there, as it may be before the video."""
     started_at: datetime | None
     duration_s: float | None
     folds: list[FoldOut]

@@ -1,4 +1,4 @@
-"""The clips and hand strips of an alert or a possible signal, and the export of an incident."""
+"""The clips and close-ups of an alert or a possible signal, and the export of an incident."""
 
 from pathlib import Path
 from uuid import UUID
@@ -63,7 +63,7 @@ def video(subject_id: UUID, query: ClipChoice) -> Response:
 @blueprint.input(ClipChoice, location="query", arg_name="query")
 @blueprint.output(FILE, content_type="image/jpeg")
 def hands(subject_id: UUID, query: ClipChoice) -> Response:
-    """Get the strip of hand crops, which has a row for each fold."""
+    """Get the close-ups of the hand or the person, with a row for each gesture."""
     return _send(_chosen(subject_id, query).hands, "image/jpeg")
 
 

@@ -59,7 +59,7 @@ class PossiblesIn(Input):
 @blueprint.input(PossiblesIn, location="query", arg_name="query")
 @blueprint.output(PossiblesOut)
 def list_possible(query: PossiblesIn) -> PossiblesOut:
-    """List the confident folds that raised no alert."""
+    """List the confident gestures that raised no alert."""
     reviews = current_site().reviews
     signals = reviews.latest(query.state, query.limit, query.offset)
     return PossiblesOut.model_validate({"signals": signals, "counts": reviews.counts()})
@@ -69,7 +69,7 @@ def list_possible(query: PossiblesIn) -> PossiblesOut:
 @needs("viewer")
 @blueprint.output(FILE, content_type="image/jpeg")
 def snapshot(signal_id: UUID) -> Response:
-    """Get the picture of a possible signal's surest fold, with the person marked."""
+    """Get the picture of a possible signal's surest gesture, with the person marked."""
     sighting = current_site().reviews.sighting(str(signal_id)) or abort(404, _GONE)
     return Response(sighting.jpeg, mimetype="image/jpeg")
 

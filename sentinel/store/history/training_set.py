@@ -3,6 +3,7 @@
 import codecs
 import io
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, get_args
@@ -15,10 +16,14 @@ from sentinel.store.history.selection import Selection, utc_day
 from sentinel.store.history.spreadsheet import Cell, csv_lines
 from sentinel.store.tables.alerts import Outcome, StoredAlert
 
-FOLDER = "training-set"
+FOLDER, BODY_FOLDER = "training-set", "body-training-set"
+"""Hands and arms are read by different models, and neither can learn from the other's clips."""
 NO_GESTURE = "none"
 _GROUPS = 5
 """Of this many people or fewer, training holds out only the last, and so never the drills."""
+_HEADINGS = ("file", "outcome", "camera", "alert_id", "left_out_because")
+_BODIES_WIDE = 2.2
+_BODY_LEAD_S, _LONGEST_BOUT_S = 3.0, 6.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +31,10 @@ class Example:
     alert: StoredAlert
     clip: Clip | None
     """The one that shows the gestures that raised it, unless that is lost or not ready."""
+
+    @property
+    def folder(self) -> str:
+        return FOLDER if self.alert.hand_signal else BODY_FOLDER
 
     @property
     def label(self) -> str:
@@ -44,12 +53,14 @@ class Example:
 def find_examples(
     history: History, evidence: Evidence, selection: Selection, most: int
 ) -> list[Example]:
-    """The latest `most` of each outcome, so that false alerts cannot crowd out real ones."""
+    """The latest `most` of each outcome and gesture, so that none can crowd out another."""
+    gestures = [selection.gesture] if selection.gesture else history.choices().gestures
     examples = [
         Example(alert, next((clip for clip in evidence.clips_of(alert)[:1] if clip.video), None))
         for outcome in get_args(Outcome)
         if selection.outcome in (None, outcome) and selection.state in (None, "resolved")
-        for alert in history.page(replace(selection, outcome=outcome), most)
+        for gesture in gestures
+        for alert in history.page(replace(selection, outcome=outcome, gesture=gesture), most)
         if not alert.test or selection.mode == "test"
     ]
     if not any(example.clip for example in examples):
@@ -61,11 +72,11 @@ def find_examples(
 
 
 def training_zip(examples: Sequence[Example]) -> Iterator[bytes]:
-    listing: list[Sequence[Cell]] = [("file", "outcome", "camera", "alert_id", "left_out_because")]
+    listings: defaultdict[str, list[Sequence[Cell]]] = defaultdict(lambda: [_HEADINGS])
     sink = _Sink()
     with zipfile.ZipFile(sink, "w") as archive:
         for example in examples:
-            alert = example.alert
+            alert, listing = example.alert, listings[example.folder]
             about = (alert.outcome, alert.camera_name, alert.id)
             try:
                 takes = _takes(example)
@@ -74,22 +85,28 @@ def training_zip(examples: Sequence[Example]) -> Iterator[bytes]:
                 continue
             for number, take in enumerate(takes, 1):
                 name = f"{example.label}/{example.person}_{alert.id}-{number}.mp4"
-                archive.writestr(f"{FOLDER}/{name}", take)
+                archive.writestr(f"{example.folder}/{name}", take)
                 listing.append((name, *about, None))
             yield sink.drain()
-        archive.writestr(f"{FOLDER}/clips.csv", codecs.BOM_UTF8 + csv_lines(listing))
+        for folder, listing in listings.items():
+            archive.writestr(f"{folder}/clips.csv", codecs.BOM_UTF8 + csv_lines(listing))
     yield sink.drain()
 
 
 def _takes(example: Example) -> list[bytes]:
     # The server starts without the video libraries.
-    from sentinel.video.takes import ANY_GESTURE, ONE_FOLD, Moment, cut_takes
+    from sentinel.video.takes import ANY_GESTURE, ONE_FOLD, Framing, Moment, cut_takes
 
     clip = example.clip
     if not clip or not clip.video:
         raise SentinelError("It has no clip.")
     framing = ONE_FOLD if example.alert.gesture == SIGNAL_FOR_HELP else ANY_GESTURE
     moments = sorted(Moment(fold.time_s, fold.hand) for fold in clip.folds)
+    if moments and not example.alert.hand_signal:
+        # Recognisers of arms read a few seconds at a time, so the repeats stay in one take.
+        bout = [each for each in moments if each.time_s - moments[0].time_s <= _LONGEST_BOUT_S]
+        framing = Framing(bout[-1].time_s - bout[0].time_s + _BODY_LEAD_S, _BODIES_WIDE)
+        moments = [Moment(bout[-1].time_s, bout[len(bout) // 2].hand)]
     try:
         takes = list(cut_takes(clip.video, moments, framing))
     except SentinelError:

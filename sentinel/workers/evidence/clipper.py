@@ -13,7 +13,7 @@ from operator import attrgetter
 from sentinel.config.evidence import EvidenceSettings
 from sentinel.config.recognition import Rule
 from sentinel.rules.possible import LATENESS_S
-from sentinel.store.records import ClipPart, ClipSubject, Fold, Sighting
+from sentinel.store.records import ClipPart, ClipSubject, Fold, Sighting, is_hand_signal
 from sentinel.video.packets import Packet
 from sentinel.video.ring import PacketRing
 from sentinel.video.thinning import LONGEST_REST_S, OVERRUN_S
@@ -25,6 +25,8 @@ _OVERDUE_S = LONGEST_REST_S + OVERRUN_S
 """An overloaded camera's packets can take this long to reach the ring."""
 _SLACK_S = 2.0
 _LONGEST_SEQUEL_S = 20.0
+_ARMS_LEAD_S = 1.5
+"""Arms have been moving this much longer than fingers when their gesture is recognised."""
 
 
 def longest_wait_s(rules: Sequence[Rule]) -> float:
@@ -112,6 +114,7 @@ class Clipper:
     ) -> ClipSubject:
         gesture = sighting.alert.gesture
         last_s = max([gesture.time_s, *(fold.time_s for fold in folds)])
+        before_s = self._settings.before + (0 if is_hand_signal(gesture) else _ARMS_LEAD_S)
         return ClipSubject(
             id=sighting.id,
             camera_id=sighting.camera_id,
@@ -122,7 +125,7 @@ class Clipper:
             first_seen_at=sighting.seen_at,
             last_seen_at=sighting.seen_at,
             zero_at=zero_at,
-            start_s=float(sighting.alert.started_s - self._settings.before),
+            start_s=float(sighting.alert.started_s - before_s),
             end_s=float(last_s + self._settings.after),
             folds=_in_order(folds),
         )

@@ -1,4 +1,4 @@
-"""Makes a reel into a clip and a hand strip."""
+"""Makes a reel into a clip and a strip of close-ups."""
 
 import itertools
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from sentinel.store.records import ClipSubject
 from sentinel.store.reels import HANDS_NAME, VIDEO_NAME, Developed, read_parts
 from sentinel.video.clips import Stretch, decode_packets, write_clip
 from sentinel.video.packets import Packet
-from sentinel.workers.evidence.strip import MOMENTS_S, strip_jpeg
+from sentinel.workers.evidence.strip import moments_shown_s, strip_jpeg
 
 _TOLERANCE_S = 1.0
 
@@ -53,7 +53,7 @@ def develop(reel: Path, folder: Path) -> Developed:
 
 
 def _from_first_fold(packets: list[Packet], subject: ClipSubject) -> list[Packet]:
-    wanted_s = min((fold.time_s for fold in subject.folds), default=0) + MOMENTS_S[0]
+    wanted_s = min((moments_shown_s(fold)[0] for fold in subject.folds), default=0)
     keys = ((n, p.time_s) for n, p in enumerate(packets) if p.key and p.time_s is not None)
     before = itertools.takewhile(lambda key: key[1] <= wanted_s, keys)
     return packets[max((number for number, _ in before), default=0) :]

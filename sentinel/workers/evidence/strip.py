@@ -1,4 +1,4 @@
-"""The strip of hand crops: a row for each fold, from before it until just after."""
+"""The strip of close-ups: a row for each gesture, from before it until just after."""
 
 from collections.abc import Iterable, Sequence
 
@@ -8,10 +8,12 @@ import numpy as np
 from sentinel.geometry import Image, Region
 from sentinel.store.records import Fold
 from sentinel.video.frame import Frame
-from sentinel.workers.pictures import encode_jpeg
+from sentinel.workers.pictures import ARMS_REACH, encode_jpeg
 
 MOMENTS_S = (-0.9, -0.6, -0.3, 0.0, 0.2)
 """From when a fold was recognised, which is as the fingers close."""
+BODY_MOMENTS_S = (-1.2, -0.8, -0.4, 0.0, 0.4)
+"""Arms take longer."""
 MOST_FOLDS = 6
 
 _CROP_PX, _GAP_PX, _LABEL_PX = 160, 4, 32
@@ -38,12 +40,16 @@ def strip_jpeg(frames: Iterable[Frame], folds: Sequence[Fold]) -> bytes | None:
     return encode_jpeg(sheet, quality=90)
 
 
+def moments_shown_s(fold: Fold) -> list[float]:
+    return [fold.time_s + offset_s for offset_s in (BODY_MOMENTS_S if fold.is_body else MOMENTS_S)]
+
+
 def _crops(frames: Iterable[Frame], folds: Sequence[Fold]) -> dict[tuple[int, int], Image]:
     """By row and column, each from the frame nearest to its moment."""
     moments_s = {
-        (row, column): fold.time_s + offset_s
+        (row, column): moment_s
         for row, fold in enumerate(folds)
-        for column, offset_s in enumerate(MOMENTS_S)
+        for column, moment_s in enumerate(moments_shown_s(fold))
     }
     last_s = max(moments_s.values())
     distances_s = dict.fromkeys(moments_s, _NEAR_S)
@@ -60,7 +66,7 @@ def _crops(frames: Iterable[Frame], folds: Sequence[Fold]) -> dict[tuple[int, in
 def _crop(frame: Frame, fold: Fold) -> Image:
     x, y = fold.hand.centre
     length_px = max(fold.hand.width * frame.width, fold.hand.height * frame.height, 1)
-    side_px = _HAND_LENGTHS * length_px
+    side_px = (ARMS_REACH if fold.is_body else _HAND_LENGTHS) * length_px
     return frame.crop(
         Region(x * frame.width, y * frame.height, side_px, side_px), _CROP_PX, _CROP_PX
     )

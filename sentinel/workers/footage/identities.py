@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from sentinel.events import Gesture, TrackId
 from sentinel.rules.possible import LATENESS_S
+from sentinel.store.records import is_hand_signal
 from sentinel.workers.footage.observations import Look, Seam, Seen
 
 _SAME_FOLD_S = 0.35
@@ -17,6 +18,8 @@ class Identities:
     def __init__(self, memory_s: float) -> None:
         self._memory_s = memory_s
         self._tracks, self._hands = _Numbers(), _Numbers()
+        self._wavers: dict[TrackId, TrackId] = {}
+        """Apart from `_tracks`: arms may be followed under another number than the hands."""
         self._seen: tuple[Seen, ...] = ()
         self._reported: deque[Gesture] = deque()
         self._unclaimed: list[Gesture] = []
@@ -31,6 +34,7 @@ class Identities:
         """The gestures from just before the seam, which the earlier pass had yet to decide."""
         self._tracks.start_pass()
         self._hands.start_pass()
+        self._wavers = {}
         self._unclaimed = list(self._reported)
         self._match_people(seam.seen)
         unknown = [gesture for gesture in seam.gestures if not self._recognise(gesture)]
@@ -53,12 +57,17 @@ class Identities:
             return False
         twin = max(twins, key=lambda each: _overlap(gesture, each))
         self._unclaimed.remove(twin)
-        self._tracks.link(gesture.track, twin.track)
         self._hands.link(gesture.hand, twin.hand)
+        if is_hand_signal(gesture):
+            self._tracks.link(gesture.track, twin.track)
+        else:
+            self._wavers[gesture.track] = twin.track
         return True
 
     def _report(self, gesture: Gesture) -> Gesture:
         track, hand = self._tracks.of(gesture.track), self._hands.of(gesture.hand)
+        if not is_hand_signal(gesture):
+            track = self._wavers.get(gesture.track, track)
         self._reported.append(replace(gesture, track=track, hand=hand))
         return self._reported[-1]
 

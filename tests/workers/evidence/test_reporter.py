@@ -93,6 +93,28 @@ def test_a_clip_reaches_from_the_key_frame_before_the_first_fold_to_after_the_al
     assert rig.sent(PossibleSighting) == []
 
 
+def test_one_persons_waves_and_folds_are_counted_and_filmed_apart(frames):
+    rules, findings, began_s = [Rule(), Rule(gesture="two_arm_wave")], [], time.monotonic()
+    settings, counters = EvidenceSettings(), [CounterGesture(rule) for rule in rules]
+    clipper = Clipper(ring_for(rules, settings), settings, findings.append)
+    camera = Camera(id="lobby", url="0")
+    reporter = Reporter(lambda: camera, rules, settings, clipper, findings.append)
+    for frame in frames[250:326:25]:
+        made = [Gesture("two_arm_wave", 1, frame.time_s, Box(0, 0, 90, 60), 0.95)]
+        if frame.time_s < 11.5:
+            made.append(Gesture("signal_for_help", 1, frame.time_s, HAND, 0.95, 1, HAND))
+        alerts = [alert for it in made for each in counters if (alert := each.observe(it))]
+        reporter.observe([*made, *alerts], Arrival(frame, began_s + frame.time_s))
+    reporter.close()
+    clipper.close()
+    clipper.run()
+    (listed,) = (each for each in findings if isinstance(each, PossibleSighting))
+    assert (listed.sighting.alert.gesture.name, listed.folds) == ("signal_for_help", 2)
+    waves, folds = (each.subject for each in findings if isinstance(each, ClipPart))
+    assert [each.is_body for each in waves.folds + folds.folds] == [True] * 4 + [False] * 2
+    assert waves.start_s < folds.start_s
+
+
 def test_the_ring_is_as_long_as_the_rule_needs(frames):
     rig = Rig(frames, Rule(window=50)).play(58, 5, 30, 52).stop()
     assert rig.clips()[0][1:] == (0, pytest.approx(57))

@@ -179,3 +179,15 @@ def test_people_keep_their_numbers_across_a_seam_and_strangers_get_new_ones():
     identities.cross(Seam(60, (Seen(1, THERE, True),), ()))
     assert identities.gesture(fold(1, 61))[0].track == 2
     assert identities.gesture(fold(2, 62))[0].track > 2
+
+
+def test_a_wave_at_a_seam_keeps_its_count_and_leaves_that_of_the_hand_alone():
+    def wave(track, time_s):
+        return Gesture("two_arm_wave", track, time_s, HERE, 0.9)
+
+    identities = Identities(30)
+    identities.gesture(fold(5, 58))
+    identities.gesture(wave(7, 59))
+    assert identities.cross(Seam(60, (), (fold(1, 58), wave(1, 59)))) == []
+    assert identities.gesture(fold(1, 61))[0].track == 5
+    assert identities.gesture(wave(1, 61))[0].track == 7

@@ -20,7 +20,7 @@ function show(alert) {
     Object.assign(byId("export"), { href: address(`alerts/${id}/export.zip`, { zone: timeZone }), hidden: false });
   }
   byId("incident").hidden = false;
-  showEvidence(byId("evidence"), id);
+  showEvidence(byId("evidence"), alert);
 }
 
 function handle(alert) {

@@ -7,7 +7,9 @@ import { follow } from "./feed.js";
 import { hush, play, say } from "./sound.js";
 import { isMine } from "./tabs.js";
 
-const TUNE_PERIOD_MS = { hand: 2000, other: 5000, lost: 10_000, system: 15_000 };
+const TUNE_PERIOD_MS = { hand: 2000, lost: 10_000, system: 15_000 };
+/** Other gestures share one softer tune. */
+const PRIORITY_PERIOD_MS = { high: 2000, medium: 5000, low: 10_000 };
 const ESCALATED_PERIOD_MS = 1250;
 const SPEECH_PERIOD_MS = 15_000;
 
@@ -40,7 +42,7 @@ function mostUrgentCall() {
   const [first] = alerts;
   const tune = first.hand_signal ? "hand" : "other";
   const overdue = alerts.some((alert) => alert.escalated_at && alert.hand_signal === first.hand_signal);
-  const periodMs = overdue ? ESCALATED_PERIOD_MS : TUNE_PERIOD_MS[tune];
+  const periodMs = overdue ? ESCALATED_PERIOD_MS : (TUNE_PERIOD_MS[tune] ?? PRIORITY_PERIOD_MS[first.priority]);
   const words = `${first.test ? "Test. " : ""}${gestureName(first.gesture)}. ${placeOf(first)}. ${lost}`;
   return { tune, periodMs, words };
 }

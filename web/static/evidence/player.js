@@ -1,17 +1,18 @@
-// The clip and the hand strip of an alert or a possible signal, for any page.
+// The clip and the close-ups of an alert or a possible signal, for any page.
 
 import { Refusal, address, explain, get } from "../api.js";
 import { arrange, element, icon, setText, showText } from "../dom.js";
-import { clockTime, position } from "../words.js";
+import { capitalised, clockTime, onceName, position } from "../words.js";
+import { pointer } from "./pointer.js";
 
 const POLL_MS = { pending: 1000, settled: 10_000 };
-const LEAD_S = 1.5;
+const LEAD_S = { hand: 1.5, body: 2.5 };
 
 document.head.append(element("link", { rel: "stylesheet", href: new URL("player.css", import.meta.url) }));
 
 /** Fills `parent` and keeps it current, until the function that it returns is called. */
-export function showEvidence(parent, id) {
-  const player = new Player(id);
+export function showEvidence(parent, { id, gesture }) {
+  const player = new Player(id, onceName(gesture));
   const stopping = new AbortController();
   let timer;
   async function poll() {
@@ -38,6 +39,7 @@ export function showEvidence(parent, id) {
 
 class Player {
   #id;
+  #once;
   #clips = [];
   #index = 0;
   #shown;
@@ -46,8 +48,9 @@ class Player {
   #body = element("div", { class: "evidence-body" });
   root = element("div", { class: "evidence stack" }, this.#tabs, this.#body);
 
-  constructor(id) {
+  constructor(id, once) {
     this.#id = id;
+    this.#once = once;
   }
 
   update(clips) {
@@ -84,7 +87,7 @@ class Player {
     this.#shown = key;
     this.release();
     const parts = [clip.state === "ready" ? this.#film(clip) : absence(clip)];
-    if (clip.has_hands) parts.push(strip(this.#address("hands.jpg")));
+    if (clip.has_hands) parts.push(strip(this.#address("hands.jpg"), this.#once));
     this.#body.replaceChildren(...parts);
   }
 
@@ -93,7 +96,7 @@ class Player {
   }
 
   #film(clip) {
-    const before = (fold) => Math.max(fold.time_s - LEAD_S, 0);
+    const before = (fold) => Math.max(fold.time_s - LEAD_S[fold.is_body ? "body" : "hand"], 0);
     // A copied clip starts at a key frame, which may be long before anything happens.
     const src = `${this.#address("clip.mp4")}#t=${clip.folds.length ? before(clip.folds[0]).toFixed(2) : 0}`;
     const video = element("video", { src, controls: true, playsinline: true, preload: "metadata", "aria-label": "Clip" });
@@ -116,11 +119,12 @@ class Player {
         "button",
         { type: "button", class: "quiet", onclick: () => playFrom(fold) },
         icon("play"),
-        `Fold ${number + 1}`,
+        `${capitalised(this.#once)} ${number + 1}`,
         element("span", { class: "muted" }, position(fold.time_s)),
       ),
     );
-    return element("div", { class: "stack" }, video, element("div", { class: "row" }, folds, clock), problem);
+    const screen = element("div", { class: "evidence-screen" }, video, clip.folds[0]?.is_body && pointer(video, clip.folds));
+    return element("div", { class: "stack" }, screen, element("div", { class: "row" }, folds, clock), problem);
   }
 }
 
@@ -132,10 +136,10 @@ const absence = (clip) =>
     ? notice("clock", "The clip is being made", "It appears here by itself.")
     : notice("warning", "There is no clip", clip.problem);
 
-const strip = (src) =>
+const strip = (src, once) =>
   element(
     "figure",
     {},
-    element("img", { src, alt: "Close-ups of the hand, a row for each fold" }),
-    element("figcaption", { class: "muted small" }, "The hand: each row is one fold, from left to right."),
+    element("img", { src, alt: `Close-ups, a row for each ${once}` }),
+    element("figcaption", { class: "muted small" }, `Each row is one ${once}, from left to right.`),
   );

@@ -3,17 +3,15 @@
 import { address, may, post } from "../api.js";
 import { badge, byId, element, icon, setText } from "../dom.js";
 import { attempt, confirmed, toast } from "../feedback.js";
-import { capitalised, clockTime, counted, gestureName, percent } from "../words.js";
+import { capitalised, clockTime, counted, gestureName, onceName, percent } from "../words.js";
 import { showEvidence } from "./player.js";
 
 let stopEvidence;
 
 export const snapshotOf = (signal) => address(`possible-signals/${signal.id}/snapshot.jpg`);
 
-export const foldsText = (signal) =>
-  signal.gesture === "signal_for_help"
-    ? counted(signal.folds, "fold")
-    : `${signal.folds} × ${gestureName(signal.gesture)}`;
+export const foldsText = ({ gesture, folds }) =>
+  onceName(gesture) === "gesture" ? `${folds} × ${gestureName(gesture)}` : counted(folds, onceName(gesture));
 
 export function showSignal(signal, onDecided) {
   setText(byId("signal-camera"), signal.camera_name);
@@ -26,7 +24,7 @@ export function showSignal(signal, onDecided) {
   byId("signal-snapshot").replaceChildren(
     element("img", { src: snapshotOf(signal), alt: "The camera's picture, with the person marked" }),
   );
-  stopEvidence = showEvidence(byId("signal-evidence"), signal.id);
+  stopEvidence = showEvidence(byId("signal-evidence"), signal);
 }
 
 const badges = (signal) =>

@@ -16,8 +16,8 @@ export function coverageFacts({ coverage, duration_s }) {
   return details([
     ["Analysed", `${duration(analysed_s)} of ${duration(Math.max(duration_s ?? 0, reached_s))}`],
     ["People seen", people ? people.toLocaleString() : "Nobody"],
-    ["Too small to read", people && shareOf(too_small, people)],
-    ["Too dark to read", people && shareOf(too_dark, people)],
+    ["Hands too small to read", people && shareOf(too_small, people)],
+    ["Hands too dark to read", people && shareOf(too_dark, people)],
     ["Dark picture", dark_s >= 1 && `${duration(dark_s)}, which can hide people`],
     ["Smeared by damage", smeared_s >= 1 && `${duration(smeared_s)}, which can hide people`],
     ["Gaps", gaps ? `${counted(gaps, "gap")}, ${duration(gaps_s)} in all` : "None found"],

@@ -48,7 +48,7 @@ export function caveats({ coverage }) {
     dark_s >= 1 && `dark for ${duration(dark_s)}`,
     smeared_s >= 1 && `smeared for ${duration(smeared_s)}`,
     !people && "nobody seen",
-    unreadable && `${percent(unreadable / people)} of people too small or dark`,
+    unreadable && `${percent(unreadable / people)} of people's hands too small or dark`,
   ].filter(Boolean).join(" · ");
 }
 

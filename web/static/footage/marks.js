@@ -3,7 +3,7 @@
 import { element } from "../dom.js";
 import { counted, dateTime, duration, gestureName, percent, position } from "../words.js";
 
-/** A finding is shown from this long before its first fold until this long after its last. */
+/** A finding is shown from this long before its first gesture until this long after its last. */
 export const LEAD_S = 2;
 const HAND_S = 0.6;
 
@@ -53,7 +53,7 @@ export function markButton(mark, onChoose) {
   );
 }
 
-/** The person, moved evenly from fold to fold, and their hand around each fold. */
+/** The person, moved evenly from gesture to gesture, and their hand around each that it made. */
 export function boxes({ kind, signal: { folds, track } }, time) {
   const before = folds.findLast((fold) => fold.time_s <= time) ?? folds[0];
   const after = folds.find((fold) => fold.time_s > time) ?? before;

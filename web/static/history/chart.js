@@ -1,16 +1,11 @@
 // A small chart of bars or of points, drawn at the size of its holder so that its text stays legible.
 
+import { shape } from "../dom.js";
+
 const HEIGHT = 132;
 const MARGIN = { top: 8, bottom: 20, left: 50 };
 const LABEL_WIDTH = 88;
 const WIDEST_BAR = 28;
-
-export function shape(tag, attributes = {}, ...children) {
-  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-  made.append(...children);
-  return made;
-}
 
 /**
  * Each of `columns` has a `label` for the axis, a `title`, and either `parts` to stack, as

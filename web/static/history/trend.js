@@ -1,8 +1,8 @@
 // The three charts, and the table that says the same in numbers.
 
-import { byId, element, setText } from "../dom.js";
+import { byId, element, setText, shape } from "../dom.js";
 import { counted, duration } from "../words.js";
-import { chart, roundUp, shape } from "./chart.js";
+import { chart, roundUp } from "./chart.js";
 
 const DATE = { day: "numeric", month: "short" };
 const HOUR = { hour: "numeric", minute: "2-digit" };

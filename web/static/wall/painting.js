@@ -6,6 +6,8 @@ const styles = getComputedStyle(document.body);
 const colour = (name) => styles.getPropertyValue(name);
 const INKS = { person: colour("--accent"), counting: colour("--warn"), alarm: colour("--alarm") };
 const LABEL_HEIGHT = 20;
+/** Someone far away is a few pixels on a tile, whom a tight frame would cover. */
+const SMALLEST_MARK = 34;
 /** On a smaller picture, labels would collide with the tile's own flags. */
 const NARROWEST_LABELLED = 300;
 const FONT = `700 13px ${styles.fontFamily}`;
@@ -36,15 +38,15 @@ export function paint(canvas, bitmap, tracks, signallers) {
 }
 
 function paintTrack(pen, track, size) {
-  const box = toPixels(track.box, size);
   const counting = isCounting(track);
+  const box = atLeast(toPixels(track.box, size), counting ? SMALLEST_MARK : 0);
   outline(pen, box, counting ? INKS.counting : INKS.person, counting ? 3 : 1.25);
   for (const hand of track.hands) outline(pen, toPixels(hand, size), "white", 1);
   if (counting) label(pen, progressText(track.progress), box, size, INKS.counting, "black");
 }
 
 function paintSignaller(pen, track, size) {
-  const box = toPixels(track.box, size);
+  const box = atLeast(toPixels(track.box, size), SMALLEST_MARK);
   outline(pen, box, INKS.alarm, 4, "white");
   label(pen, "Signalled", box, size, INKS.alarm, "white");
 }
@@ -52,6 +54,11 @@ function paintSignaller(pen, track, size) {
 function toPixels(box, { width, height }) {
   const [x1, y1, x2, y2] = box.map((edge) => Math.min(Math.max(edge, 0), 1));
   return [x1 * width, y1 * height, (x2 - x1) * width, (y2 - y1) * height];
+}
+
+function atLeast([x, y, width, height], side) {
+  const [wider, taller] = [width, height].map((length) => Math.max(side - length, 0));
+  return [x - wider / 2, y - taller / 2, width + wider, height + taller];
 }
 
 /** The rim keeps the line visible on any background. */
@@ -70,7 +77,7 @@ function label(pen, text, [x, y], size, background, foreground) {
   pen.font = FONT;
   pen.textBaseline = "middle";
   const width = pen.measureText(text).width + 14;
-  const [left, top] = [Math.min(x - 2, size.width - width), Math.max(y - LABEL_HEIGHT, 0)];
+  const [left, top] = [Math.max(Math.min(x - 2, size.width - width), 0), Math.max(y - LABEL_HEIGHT, 0)];
   pen.fillStyle = background;
   pen.fillRect(left, top, width, LABEL_HEIGHT);
   pen.fillStyle = foreground;
