@@ -66,12 +66,15 @@ def _is_part(person: Detection, larger: list[Detection]) -> bool:
 
 def _person(cutout: Cutout, origin: Floats, scale: Floats, picture_px: int) -> Detection | None:
     step = max(len(cutout.millimetres) // _FIGURE_ROWS, 1)
-    figure = find_figure(np.pad(cutout.millimetres[1::step, 1::step], 1))
+    figure = find_figure(np.pad(cutout.millimetres[1::step, 1::step], 1), goes_on=cutout.goes_on)
     if figure is None or figure.stature * step < LEAST_HEIGHT_PX:
         return None
     origin, scale = origin + (1 - step) * scale, step * scale
     stature_mm = figure.stature * scale[1] / picture_px * figure.distance_mm
     if not _STATURES_MM[0] < stature_mm < _STATURES_MM[1]:
+        return None
+    # What hangs from the top of the picture has no head to show.
+    if origin[1] + (figure.top - 2) * scale[1] < 0:
         return None
     keypoints = _keypoints(figure)
     keypoints[:, :2] = keypoints[:, :2] * scale + origin

@@ -7,20 +7,20 @@ import cv2
 import numpy as np
 from skimage.graph import MCP_Geometric
 
-from sentinel.detection.depth_figure import HIPS, NECK, Figure
+from sentinel.detection.depth_figure import BEFORE_FACE_MM, HIPS, NECK, Figure
 from sentinel.detection.depth_scene import Mask
 from sentinel.geometry import Floats
 
 SIDES = (1, -1)
 """The person's own left and right, when they face the camera."""
 
-_IN_FRONT_MM = 110
+_IN_FRONT_MM = 90
 _STATURE_MM = 1720
 # In statures.
 _HALF_HEAD, _HALF_TRUNK = 0.075, (0.1, 0.14)
 _TIP_TO_WRIST, _TIP_TO_ELBOW = 0.06, 0.23
 _LOWEST_HAND, _SMALLEST_LIMB = 0.62, 0.035
-_FARTHEST_ROOT, _EITHER_SIDE = 0.5, 0.07
+_FARTHEST_ROOT, _EITHER_SIDE = 0.7, 0.07
 _CLEAR_OF_TRUNK = 0.05
 
 
@@ -69,7 +69,7 @@ def _beyond_body(figure: Figure) -> Mask:
     head = (np.abs(xs - figure.head_x) < _HALF_HEAD * figure.stature) & (ys > figure.y(-0.02))
     trunk = (np.abs(xs - figure.trunk_x) < _half_trunk(figure)) & (ys > figure.y(NECK))
     # A face juts out, and so does a knee.
-    needed_mm = np.where(ys < figure.y(NECK + 0.03), 2 * _IN_FRONT_MM, _IN_FRONT_MM)
+    needed_mm = np.where(ys < figure.y(NECK + 0.03), BEFORE_FACE_MM, _IN_FRONT_MM)
     in_front = (figure.forward_mm > needed_mm) & (ys < figure.y(HIPS))
     return np.asarray(figure.mask & (in_front | ~(head | trunk)) & (ys < figure.y(_LOWEST_HAND)))
 
@@ -86,7 +86,7 @@ def _limb(figure: Figure, patch: Mask, number: int, side: int) -> _Limb | None:
     points = np.argwhere(patch)[:, ::-1].astype(np.float64)
     forward = figure.forward_mm[patch].clip(0) * figure.stature / _STATURE_MM
     own, other = (
-        np.linalg.norm(points - figure.shoulder(each), axis=1) + 1.5 * forward
+        np.linalg.norm(points - figure.shoulder(each), axis=1) + 2.5 * forward
         for each in (side, -side)
     )
     farthest = min(_FARTHEST_ROOT * figure.stature, other.min() + _EITHER_SIDE * figure.stature)

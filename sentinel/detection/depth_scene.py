@@ -19,11 +19,13 @@ _ON_FLOOR, _ABOVE_FLOOR = 0.03, 0.06
 """In shares of the camera's own height, which a plane gives without knowing the lens."""
 _LEAST_FLOOR_SLOPE = 4e-5
 """By how much 1/mm grows over the picture's height. A wall's does not grow."""
-_STEP_MM, _STEP_SHARE = 110, 0.02
-"""Neighbours that are further apart than both together belong to different things."""
+_STEP_MM = 110
+"""Neighbours that are further apart than this and the noise belong to different things."""
+_NOISE_PER_MM = 5e-6
 _REACH_MM, _BEHIND_MM = 900, 300
 _BRIDGE_SHARE = 0.04
 """Of a thing's height: how wide a hole may part a limb from it."""
+_OUTSIDE_PX, _LEAST_IN_FRONT = 4, 0.6
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 _NO_READING = np.iinfo(np.uint16).max
 
@@ -35,6 +37,13 @@ class Cutout:
     millimetres: Counts
     left: int
     top: int
+    goes_on: bool
+    """Its lower end is out of the picture, or behind something."""
+
+
+def noise_mm(millimetres: Counts | Floats) -> Floats:
+    """What to expect of a stereo camera, whose error grows with the square of distance."""
+    return _NOISE_PER_MM * np.square(millimetres, dtype=np.float32)
 
 
 def find_floor(millimetres: Counts) -> Floats | None:
@@ -81,7 +90,7 @@ def mended(millimetres: Counts) -> Counts:
 def cut_out(millimetres: Counts) -> Iterator[Cutout]:
     """Each thing that is large enough, with the smaller pieces that are within its reach."""
     nearest = cv2.erode(np.where(millimetres > 0, millimetres, _NO_READING), _NEIGHBOURS)
-    is_smooth = (millimetres > 0) & (millimetres * (1 - _STEP_SHARE) - _STEP_MM < nearest)
+    is_smooth = (millimetres > 0) & (millimetres - nearest < _STEP_MM + noise_mm(nearest))
     _, found, stats, _ = cv2.connectedComponentsWithStats(is_smooth.view(np.uint8), connectivity=4)
     labels, areas = np.asarray(found), np.asarray(stats)[:, cv2.CC_STAT_AREA]
     distances = np.bincount(labels.ravel(), millimetres.ravel()) / np.maximum(areas, 1)
@@ -94,15 +103,34 @@ def cut_out(millimetres: Counts) -> Iterator[Cutout]:
             continue
         left, top = max(x - height // 2, 0), max(y - height, 0)
         window = np.s_[top : y + 2 * height, left : x + width + height // 2]
+        seed = labels[window] == label
+        if not _stands_out(millimetres[window], seed):
+            continue
         behind = distances - distances[label]
         is_limb = (areas < area / 3) & (behind > -_REACH_MM) & (behind < _BEHIND_MM)
         # An arm across the body, or a band with no readings, cuts it into an upper and a lower.
         centres = np.asarray(stats)[:, 0] + np.asarray(stats)[:, 2] / 2
         is_half = (np.abs(behind) < _BEHIND_MM) & (np.abs(centres - x - width / 2) < width / 3)
         may_join = is_free & (areas <= area) & (is_limb | is_half)
-        mask = _bridged(may_join[labels[window]], labels[window] == label, height)
+        mask = _bridged(may_join[labels[window]], seed, height)
         is_free[label] = False
         yield _trimmed(millimetres[window], mask, distances[label], left, top)
+
+
+def _stands_out(millimetres: Counts, mask: Mask) -> bool:
+    """Whether it hides what is around it. A patch of wall has its outline from what hides it."""
+    outlines, _ = cv2.findContours(mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
+    points = max(outlines, key=len)[:, 0]
+    along = np.roll(points, -3, axis=0) - np.roll(points, 3, axis=0)
+    outwards = along[:, ::-1] * [-1, 1] / np.hypot(*along.T).clip(1)[:, None]
+    x, y = np.rint(points + _OUTSIDE_PX * outwards).astype(int).T
+    # Legs may leave by the bottom of the picture.
+    is_judged = y < len(mask)
+    is_inside = is_judged & (y >= 0) & (x >= 0) & (x < mask.shape[1])
+    around = millimetres[y[is_inside], x[is_inside]]
+    own = millimetres[points[is_inside, 1], points[is_inside, 0]]
+    is_behind = (around == 0) | (around > own + noise_mm(own) + _STEP_MM)
+    return bool(is_behind.sum() > _LEAST_IN_FRONT * is_judged.sum())
 
 
 def _bridged(pieces: Mask, seed: Mask, height_px: int) -> Mask:
@@ -121,4 +149,6 @@ def _trimmed(millimetres: Counts, mask: Mask, distance_mm: float, left: int, top
     whole = mask | (is_near & (cv2.dilate(mask.view(np.uint8), _NEIGHBOURS) > 0))
     x, y, width, height = cv2.boundingRect(whole.view(np.uint8))
     own = (millimetres * whole)[y : y + height, x : x + width]
-    return Cutout(np.pad(own, 1), left + x - 1, top + y - 1)
+    below = millimetres[y + height + 1 :, x : x + width][:1, own[-3:].any(axis=0)]
+    goes_on = not below.size or 0 < np.median(below) < distance_mm - _STEP_MM
+    return Cutout(np.pad(own, 1), left + x - 1, top + y - 1, bool(goes_on))
