@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from sentinel.config.recognition import Recognition, Rule
+from sentinel.config.sensor import Sensor
 from sentinel.detection.choice import load_detector
 from sentinel.detection.people import PersonDetector
 from sentinel.detection.window import warm_up
@@ -62,6 +63,14 @@ class Perception:
             recognisers=self.recognisers if reads_hands else (),
             body_recognisers=(*self.body_recognisers, *([TwoArmWave()] if unknown else [])),
         )
+
+    def for_sensor(self, sensor: Sensor) -> Self:
+        """A depth picture has people of its own kind, and shows no fingers."""
+        if sensor.kind != "depth":
+            return self
+        from sentinel.detection.depth import DepthDetector
+
+        return replace(self, detector=DepthDetector(), recognisers=())
 
     def check_rules(self, rules: Iterable[Rule]) -> None:
         known = sorted(self.gestures)

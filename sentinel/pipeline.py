@@ -9,7 +9,7 @@ from sentinel.bodies.pose import Needs
 from sentinel.bodies.reading import BodyReader
 from sentinel.bodies.wrists import WristReader
 from sentinel.config.recognition import Rule
-from sentinel.config.sensor import Sensor
+from sentinel.config.sensor import RGB, Sensor
 from sentinel.detection.motion import MotionDetector
 from sentinel.detection.search import PeopleSearch
 from sentinel.events import SIGNAL_FOR_HELP, Event, Gesture, TrackId, TrackView
@@ -25,11 +25,10 @@ from sentinel.rules.counter_gesture import CounterGesture
 from sentinel.tracking.tracker import Tracker
 from sentinel.video.enhancement import EnhancedFrame
 from sentinel.video.frame import Frame
+from sentinel.video.sensors import SensorAdapter
 
 MIN_STEP_S = 0.045
 """Frames closer than this add cost and nothing else: 25 and 30 fps are halved, 20 fps is not."""
-
-_RGB = Sensor()
 
 Covers = Callable[[float, float], bool]
 """Whether gestures count at a point, given as fractions of the picture's width and height."""
@@ -44,13 +43,14 @@ class Pipeline:
         rules: Sequence[Rule],
         admits: Admits = admit_all,
         covers: Covers = lambda x, y: True,
-        sensor: Sensor = _RGB,
+        sensor: Sensor = RGB,
     ) -> None:
-        models = perception.for_rules(rules)
+        models = perception.for_rules(rules).for_sensor(sensor)
         ids = itertools.count(1)
         self._admits = admits
         self._covers = covers
         self._width = self._height = 1
+        self._sensor = SensorAdapter(sensor)
         self._motion = MotionDetector()
         self._people = PeopleSearch(models.detector, admits)
         self._tracker = Tracker(ids)
@@ -76,6 +76,7 @@ class Pipeline:
         if frame.time_s - self._stepped_s < MIN_STEP_S:
             return []
         self._stepped_s, self._width, self._height = frame.time_s, frame.width, frame.height
+        frame = self._sensor.adapt(frame)
         self._motion.watch(frame)
         enhanced = EnhancedFrame(frame)
         self._recent.add(enhanced)
@@ -120,11 +121,15 @@ class Pipeline:
                 box, boxes = track.box_at(self._stepped_s), tuple(hand.last.box for hand in own)
                 hand_px = measure(track.detection).hand_px
                 views.append(TrackView(counts_as, box, boxes, self._progress(counts_as), hand_px))
+        loose = [(hand.track, hand.last.box, None) for hand in hands] + [
+            (body.track, body.last.box, body.trunk.hand_px)
+            for body in self._bodies.followed(self._stepped_s)
+        ]
         shown = {view.track for view in views}
         return views + [
-            TrackView(each.track, each.last.box, (), self._progress(each.track))
-            for each in [*hands, *self._bodies.followed(self._stepped_s)]
-            if each.track and each.track not in shown
+            TrackView(track, box, (), self._progress(track), hand_px)
+            for track, box, hand_px in loose
+            if track and track not in shown
         ]
 
     def _progress(self, track: TrackId) -> tuple[int, int] | None:

@@ -17,7 +17,7 @@ STEP_S = 0.099
 _IDLE_STEP_S = 0.39
 _HISTORY_S = 4.5
 _LOST_S = 1.0
-_LINGER_S, _LINGER_GESTURED_S = 0.7, 3.0
+_LINGER_S, _LINGER_GESTURED_S = 1.2, 3.0
 """How long it is followed after its arms have dropped."""
 _SIZE_WEIGHT = 0.2
 

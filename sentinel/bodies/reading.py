@@ -54,7 +54,7 @@ class BodyReader:
     def find(self, frame: Frame, expected: Trunk) -> Sight | None:
         sights = self.everyone_in(frame, expected.square)
         near = [each for each in sights if expected.distance(each.trunk) < _SAME_BODY]
-        return max(near, key=lambda it: it.score - expected.distance(it.trunk), default=None)
+        return max(near, key=lambda it: it.score - 2 * expected.distance(it.trunk), default=None)
 
     def describe(
         self, sight: Sight, trunk: Trunk, activity: Activity, before: BodyPose | None
@@ -68,7 +68,5 @@ class BodyReader:
             activity,
             frame.crop(square, px, px) if px else None,
             self._foreground.mask(frame.time_s, square, px) if self._foreground else None,
-            self._wrists.read(frame, sight.keypoints, trunk.arm_px, before)
-            if self._wrists
-            else hands,
+            self._wrists.read(frame, sight.keypoints, trunk, before) if self._wrists else hands,
         )

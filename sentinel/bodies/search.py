@@ -10,8 +10,8 @@ from sentinel.geometry import Box, Region
 _LOOKS_PER_ROUND = 2
 _LEAST_PX = 24
 """Arms that sweep less of the picture than this are too thin to read."""
-_SAME_PLACE = 0.5
-"""How much of a patch must have moved in the round before too. Someone who walks leaves less."""
+_SAME_PLACE = 0.8
+"""How much of the narrower's width two rounds' patches share. A walker's share about half."""
 _PAUSES_S = (0.0, 0.0, 1.0, 1.0, 2.0)
 """After so many looks in vain. Trees and flags never stop moving."""
 _SIDE, _DROP = 2.2, 0.18
@@ -59,8 +59,13 @@ class ArmSearch:
         return squares
 
     def _earlier(self, patch: Box) -> _Place | None:
-        same = (it for it in self._places if patch.share_with(it.patch) >= _SAME_PLACE)
+        same = (it for it in self._places if _is_same_place(patch, it.patch))
         return max(same, key=lambda place: patch.iou(place.patch), default=None)
+
+
+def _is_same_place(patch: Box, other: Box) -> bool:
+    shared = patch.intersection(other)
+    return shared.area > 0 and shared.width >= _SAME_PLACE * min(patch.width, other.width)
 
 
 def _square_about(patch: Box) -> Region:

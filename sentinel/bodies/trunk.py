@@ -19,6 +19,7 @@ _BONE_STARTS = [*SHOULDERS, *SHOULDERS, *ELBOWS, Joint.LEFT_SHOULDER]
 _BONE_ENDS = [Joint.LEFT_HIP, Joint.RIGHT_HIP, *ELBOWS, *WRISTS, Joint.RIGHT_SHOULDER]
 # In arm lengths, from the shoulder to the wrist.
 _BONE_LENGTHS = np.array([0.95, 0.95, 0.54, 0.54, 0.48, 0.48, 0.68])
+_HANDS_PER_ARM = 2.9
 _SQUARE_SIDE, _SQUARE_DROP = 4.4, 0.55
 
 
@@ -38,6 +39,10 @@ class Trunk:
         return cls(keypoints[SHOULDERS, :2].mean(axis=0), max(float(longest.mean()), 1.0))
 
     @property
+    def hand_px(self) -> float:
+        return self.arm_px / _HANDS_PER_ARM
+
+    @property
     def square(self) -> Region:
         """Holds the feet, and the arms wherever they are."""
         side = _SQUARE_SIDE * self.arm_px
@@ -46,13 +51,13 @@ class Trunk:
     def is_swept(self, motion: Sequence[Box]) -> bool:
         """Whether what moved here has the shape of two raised arms: wide, high and legless."""
         x, y = self.neck
-        arms = Box.centred(x, y, 3 * self.arm_px, 2.4 * self.arm_px)
+        arms = Box.centred(x, y - 0.6 * self.arm_px, 3 * self.arm_px, 1.2 * self.arm_px)
         patches = [patch for patch in motion if patch.overlaps(arms)]
         if not patches:
             return False
         moved = Box.around((np.reshape(patches, (-1, 2)) - self.neck) / self.arm_px)
         is_wide = -2.2 < moved.x1 < -0.6 and 0.6 < moved.x2 < 2.2
-        return is_wide and -1.9 < moved.y1 < -0.45 and moved.y2 < 1.7
+        return is_wide and -1.9 < moved.y1 < -0.45 and moved.y2 < 2.1
 
     def distance(self, other: "Trunk") -> float:
         """In arm lengths. A body of quite another size is far away, wherever it is."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from sentinel.bodies.pose import BodyPose
 from sentinel.bodies.separator import is_out
-from sentinel.bodies.trunk import ELBOWS, SHOULDERS, SURE, WRISTS
+from sentinel.bodies.trunk import ELBOWS, SHOULDERS, SURE, WRISTS, Trunk
 from sentinel.geometry import Floats, Region
 from sentinel.hands.landmarks import LandmarkReader
 from sentinel.hands.palms import Palm, PalmDetector
@@ -15,7 +15,6 @@ from sentinel.hands.pose import WRIST, HandPose
 from sentinel.hands.search import MIN_HAND_PX
 from sentinel.video.frame import Frame
 
-_HANDS_PER_ARM = 2.9
 _PRESENT = 0.5
 _ATTACHED = 0.9
 """How far a hand's wrist may be from the body's, in hand lengths."""
@@ -27,11 +26,11 @@ class WristReader:
         self._landmarks = landmarks
 
     def read(
-        self, frame: Frame, keypoints: Floats, arm_px: float, before: BodyPose | None
+        self, frame: Frame, keypoints: Floats, trunk: Trunk, before: BodyPose | None
     ) -> tuple[HandPose | None, HandPose | None]:
-        hand_px = arm_px / _HANDS_PER_ARM
+        hand_px = trunk.hand_px
         wrists, elbows = keypoints[WRISTS, :2], keypoints[ELBOWS, :2]
-        offsets = (wrists - keypoints[SHOULDERS, :2]) / arm_px
+        offsets = (wrists - keypoints[SHOULDERS, :2]) / trunk.arm_px
         is_raised = is_out(np.column_stack([abs(offsets[:, 0]), -offsets[:, 1]]))
         left, right = (
             self._hand(frame, wrists[side], elbows[side], hand_px, before and before.hands[side])

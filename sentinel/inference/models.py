@@ -29,6 +29,10 @@ def locate(name_or_path: str) -> Path | None:
     return next((path for path in candidates if os.access(path, os.F_OK)), None)
 
 
+def is_offline() -> bool:
+    return os.environ.get("SENTINEL_OFFLINE", "").lower() not in {"", "0", "false", "no"}
+
+
 def _users_folder() -> Path | None:
     chosen = os.environ.get("SENTINEL_WEIGHTS")
     return Path(chosen).expanduser() if chosen else None
@@ -49,7 +53,7 @@ def _fetch(name: str) -> Path:
         f'Run "sentinel models fetch FOLDER {name}" where there is a connection, '
         f'and copy the file to "{folder}".'
     )
-    if os.environ.get("SENTINEL_OFFLINE", "").lower() not in {"", "0", "false", "no"}:
+    if is_offline():
         raise ModelUnavailableError(
             f'Model "{name}" is missing and SENTINEL_OFFLINE is set. {cure}'
         )

@@ -10,6 +10,7 @@ def switch_off() -> None:
     os.environ.update(
         OPENVINO_TELEMETRY_OPTOUT="1",
         NNCF_CI="1",
+        HF_HUB_DISABLE_TELEMETRY="1",
         YOLO_OFFLINE="1",
         YOLO_AUTOINSTALL="false",
         YOLO_CONFIG_DIR=str(cache_dir() / "ultralytics"),
