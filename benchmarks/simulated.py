@@ -17,7 +17,8 @@ from pathlib import Path
 import numpy as np
 import typer
 
-from sentinel.config.recognition import Recognition, Rule
+from sentinel.config.recognition import Recognition
+from sentinel.config.site import Config
 from sentinel.events import Alert, Event, Gesture
 from sentinel.geometry import Box
 from sentinel.inference.runtime import expect_callers
@@ -77,7 +78,7 @@ def is_on_signaller(scene: Scene, gesture: Gesture) -> bool:
 
 def replay(video: Path) -> Iterator[tuple[float, Event]]:
     """Each event with the time of the frame at which it was reported."""
-    pipeline = Pipeline(perception(), [Rule()])
+    pipeline = Pipeline(perception(), Config().rules)
     with VideoFile(video) as frames:
         for frame in frames:
             yield from ((frame.time_s, event) for event in pipeline.step(frame))

@@ -1,7 +1,8 @@
 """The compiled models that a pipeline sees with. One set serves every camera of a process."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import Self
 
@@ -24,6 +25,8 @@ from sentinel.video.hardware import choose_decoder
 class Perception:
     settings: Recognition
     detector: PersonDetector
+    load_arm_detector: Callable[[], PersonDetector]
+    """The same, or MediaPipe's beside one that gives only boxes."""
     palms: PalmDetector
     landmarks: LandmarkReader
     recognisers: tuple[HandRecogniser, ...]
@@ -42,11 +45,14 @@ class Perception:
         hands = tuple(NetworkRecogniser(path) for path in gesture_files if path not in bodies)
         detector, notice = load_detector(settings.detector, settings.device, settings.precision)
         warm_up(detector)
+        arms = cache(lambda: detector if detector.has_keypoints else load_detector("mediapipe")[0])
         palms = PalmDetector(palm_file := find_model("palm_detection_lite.tflite"))
         crop_px = max((recogniser.crop_px for recogniser in hands), default=0)
         landmarks = LandmarkReader(hand_file := find_model("hand_landmark_lite.tflite"), crop_px)
         files = (*detector.files, palm_file, hand_file, *gesture_files)
-        return cls(settings, detector, palms, landmarks, hands, (*bodies.values(),), notice, files)
+        return cls(
+            settings, detector, arms, palms, landmarks, hands, (*bodies.values(),), notice, files
+        )
 
     @property
     def gestures(self) -> set[str]:
@@ -70,7 +76,9 @@ class Perception:
             return self
         from sentinel.detection.depth import DepthDetector
 
-        return replace(self, detector=DepthDetector(), recognisers=())
+        return replace(
+            self, detector=DepthDetector(), load_arm_detector=DepthDetector, recognisers=()
+        )
 
     def check_rules(self, rules: Iterable[Rule]) -> None:
         known = sorted(self.gestures)

@@ -60,7 +60,8 @@ class Pipeline:
             models.palms, models.landmarks, self._recent, admits, folds_only=folds_only
         )
         needs = Needs.of_all(each.needs for each in models.body_recognisers)
-        reader = BodyReader(models.detector, WristReader(models.palms, models.landmarks), needs)
+        arms = models.load_arm_detector() if models.body_recognisers else models.detector
+        reader = BodyReader(arms, WristReader(models.palms, models.landmarks), needs)
         self._bodies = BodyFollower(reader, needs, self._recent, admits)
         self._followers: list[HandFollower | BodyFollower] = [
             *([self._hands] if models.recognisers else []),

@@ -43,7 +43,7 @@ class BodyFollower:
         self._drop_doubles(frame.time_s)
 
     def search(self, frame: Frame, tracks: Sequence[Track], motion: Sequence[Box]) -> None:
-        """Looks for raised arms on the tracks just detected, and on people too small for those."""
+        """Looks for raised arms on the tracks just detected, and wherever those show no arms."""
         for sight in self._candidates(frame, tracks, motion):
             if self._is_worth_following(sight, motion) and self._admits(Work.RAISED):
                 close = self._reader.find(frame, sight.trunk)
@@ -60,8 +60,9 @@ class BodyFollower:
         self, frame: Frame, tracks: Sequence[Track], motion: Sequence[Box]
     ) -> Iterator[Sight]:
         yield from filter(None, (Sight.of(frame, track.detection) for track in tracks))
-        largest_px = reliable_px(frame)
-        known = [it.detection.box for it in tracks if it.detection.box.height >= largest_px]
+        people, clear_px = [track.detection for track in tracks], reliable_px(frame)
+        known = [it.box for it in people if it.keypoints is not None and it.box.height >= clear_px]
+        largest_px = max([clear_px, *(it.box.height for it in people if it.keypoints is None)])
         known += [body.trunk.square.bounds for body in self.followed(frame.time_s)]
         for square in self._search.plan(frame.time_s, motion, 1.3 * largest_px, known):
             if self._admits(Work.GLANCE):

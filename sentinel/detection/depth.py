@@ -31,6 +31,7 @@ class DepthDetector:
     """It keeps nothing between frames, so the camera may move."""
 
     name = "depth"
+    has_keypoints = True
     files: tuple[Path, ...] = ()
 
     def detect(self, frame: Frame, area: Box, longest_side_px: int) -> list[Detection]:

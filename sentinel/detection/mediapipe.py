@@ -43,6 +43,7 @@ def _joints_only(landmarks: Path) -> Graph:
 
 class MediaPipeDetector:
     name = "mediapipe"
+    has_keypoints = True
 
     def __init__(self, finder: Path, landmarks: Path, device: Device = CPU) -> None:
         self.files: tuple[Path, ...] = (finder, landmarks)

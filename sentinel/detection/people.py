@@ -47,6 +47,7 @@ def is_among(box: Box, others: Iterable[Box]) -> bool:
 class PersonDetector(Protocol):
     name: str
     files: tuple[Path, ...]
+    has_keypoints: bool
 
     def detect(self, frame: Frame, area: Box, longest_side_px: int) -> list[Detection]:
         """People within `area`, in frame pixels, including doubtful ones down to a score of 0.1.

@@ -16,6 +16,7 @@ class WithStandby:
 
     def __init__(self, first: PersonDetector, load_standby: Callable[[], PersonDetector]) -> None:
         self.name, self.files = first.name, first.files
+        self.has_keypoints = first.has_keypoints
         self._first = first
         self._load_standby = load_standby
         self._standby: PersonDetector | None = None

@@ -31,6 +31,7 @@ class UltralyticsDetector:
                 f'"{path}" does not detect people. Choose a detect or pose model with a "person" '
                 "class."
             )
+        self.has_keypoints: bool = self._model.task == "pose"
         self._stride = max(int(self._model.model.stride.max()), 32)
         self._settings = {"device": device, "quantize": 16 if half else 32, "verbose": False}
         try:

@@ -20,6 +20,7 @@ class YoloDetector:
         self.files: tuple[Path, ...] = (path,)
         self.name = path.name
         self._model = load_fastest(path) if int8 else YoloExport(path, device=device)
+        self.has_keypoints: bool = self._model.properties["task"] == "pose"
 
     def detect(self, frame: Frame, area: Box, longest_side_px: int) -> list[Detection]:
         if not area.area:

@@ -3,11 +3,14 @@
 import functools
 import os
 
-from sentinel.config.recognition import Recognition, Rule
+from sentinel.config.recognition import Recognition
+from sentinel.config.site import Config
 from sentinel.events import Alert, Gesture
 from sentinel.perception import Perception
 from sentinel.pipeline import Pipeline
 from sentinel.video.frame import Frame
+
+DEFAULT_RULES = Config().rules
 
 
 @functools.cache
@@ -21,8 +24,8 @@ def frames_of(scene):
     return (Frame.from_rgb(time_s, scene.render(time_s)) for time_s in scene.frame_times())
 
 
-def events_in(frames, **options):
-    pipeline = Pipeline(perception(), [Rule()], **options)
+def events_in(frames, rules=DEFAULT_RULES, **options):
+    pipeline = Pipeline(perception(), rules, **options)
     return [event for frame in frames for event in pipeline.step(frame)] + pipeline.finish()
 
 
