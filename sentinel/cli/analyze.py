@@ -7,7 +7,7 @@ from typing import Annotated, cast
 
 import typer
 
-from sentinel.cli.options import ConfigFile
+from sentinel.cli.options import ConfigFile, SensorOption
 from sentinel.paths import data_dir
 from sentinel.workers.startup import loading_libraries
 
@@ -32,16 +32,26 @@ def analyze(
         int | None,
         typer.Option(min=1, metavar="N", help="The most cores to use. By default, all of them."),
     ] = None,
+    sensor: SensorOption = None,
+    fps: Annotated[
+        float | None,
+        typer.Option(metavar="N", help="Read folders of pictures too, at this many a second."),
+    ] = None,
     config_file: ConfigFile = None,
 ) -> None:
     """Search recorded footage for signals. Nobody is notified, and the files are only read."""
     with loading_libraries():
         from sentinel.cli.searching import search
         from sentinel.config.loading import load_config
+        from sentinel.config.sensor import Sensor
         from sentinel.cores import usable_cores
 
     # A file's name may have letters that the output's encoding lacks.
     cast(TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")
     config, folder = load_config(config_file), data_dir() if record else None
-    if not search(paths, config, jobs or usable_cores(), folder, join=join, as_json=as_json):
+    if sensor:
+        footage = config.footage.model_copy(update={"sensor": Sensor.named(sensor)})
+        config = config.model_copy(update={"footage": footage})
+    cores = jobs or usable_cores()
+    if not search(paths, config, cores, folder, join=join, as_json=as_json, fps=fps):
         raise typer.Exit(1)

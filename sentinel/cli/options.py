@@ -1,9 +1,14 @@
 """Options that several commands take."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
+
+SensorOption = Annotated[
+    Literal["rgb", "thermal", "thermal-black-hot", "depth"] | None,
+    typer.Option(help="The kind of camera that made the recording."),
+]
 
 ConfigFile = Annotated[
     Path | None,

@@ -13,7 +13,7 @@ from sentinel.events import Event
 from sentinel.store.footage.names import shown
 from sentinel.store.footage.notes import Ended, Note, Source
 from sentinel.store.footage.unfinished import keeping_unfinished
-from sentinel.video.files import video_files
+from sentinel.video.recordings import recordings_in
 from sentinel.workers.batch import Batch
 from sentinel.workers.footage.pieces import Video
 
@@ -26,10 +26,11 @@ def search(
     *,
     join: bool,
     as_json: bool,
+    fps: float | None = None,
 ) -> bool:
     """Whether everything could be read. Without a data `folder`, it keeps and reuses nothing."""
-    files = {path: video_files([path]) for path in paths}
-    videos = [Video(path, shown(str(path))) for found in files.values() for path in found]
+    files = {path: recordings_in(path, fps) for path in paths}
+    videos = [Video(path, shown(str(path)), fps) for found in files.values() for path in found]
     command = repr(([path.absolute() for path in files], join))
     with (
         keeping_unfinished(folder, command, cores) as unfinished,

@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from sentinel.cli.options import SensorOption
 from sentinel.errors import SentinelError
 
 if TYPE_CHECKING:
+    from sentinel.detection.people import PersonDetector
     from sentinel.tracking.sequence import Step
 
 _DETECTIONS_FPS = 30.0
@@ -18,7 +20,10 @@ _MIN_FPS, _MAX_FPS = 0.01, 1000
 
 def track(
     path: Annotated[
-        Path, typer.Argument(metavar="INPUT", help="A video, or a MOTChallenge det.txt.")
+        Path,
+        typer.Argument(
+            metavar="INPUT", help="A video, a folder of pictures, or a MOTChallenge det.txt."
+        ),
     ],
     fps: Annotated[
         float | None,
@@ -28,6 +33,7 @@ def track(
             f"For a det.txt, its frames a second (by default {_DETECTIONS_FPS:g}).",
         ),
     ] = None,
+    sensor: SensorOption = None,
 ) -> None:
     """Follow the people in a recording, and print their boxes as MOTChallenge rows."""
     from sentinel.tracking.motchallenge import read_detections, track_rows
@@ -38,20 +44,33 @@ def track(
     if path.suffix.lower() in {".txt", ".csv"}:
         steps = detection_steps(read_detections(path), fps or _DETECTIONS_FPS)
     else:
-        steps = _video_steps(path, fps)
+        steps = _video_steps(path, fps, sensor or "rgb")
     for row in track_rows(steps):
         typer.echo(row)
 
 
-def _video_steps(path: Path, fps: float | None) -> Iterator["Step"]:
-    from sentinel.detection.choice import load_detector
+def _video_steps(path: Path, fps: float | None, sensor_name: str) -> Iterator["Step"]:
+    from sentinel.config.sensor import Sensor
     from sentinel.inference.runtime import expect_callers
     from sentinel.tracking.sequence import video_steps
-    from sentinel.video.files import VideoFile
+    from sentinel.video.recordings import open_recording
+    from sentinel.video.sensors import SensorAdapter
 
     expect_callers(1)
-    with VideoFile(path) as frames:
-        detector, notice = load_detector("auto")
-        if notice:
-            logging.getLogger(__name__).warning(notice)
-        yield from video_steps(frames, detector, fps)
+    sensor = Sensor.named(sensor_name)
+    with open_recording(path) as recording:
+        frames = map(SensorAdapter(sensor).adapt, recording)
+        yield from video_steps(frames, _detector(sensor.kind), fps)
+
+
+def _detector(sensor_kind: str) -> "PersonDetector":
+    if sensor_kind == "depth":
+        from sentinel.detection.depth import DepthDetector
+
+        return DepthDetector()
+    from sentinel.detection.choice import load_detector
+
+    detector, notice = load_detector("auto")
+    if notice:
+        logging.getLogger(__name__).warning(notice)
+    return detector

@@ -11,6 +11,7 @@ from sentinel.config.addresses import with_encoded_login
 from sentinel.config.base import Section
 from sentinel.config.recognition import Rule
 from sentinel.config.schedule import Schedule
+from sentinel.config.sensor import RGB, NamedSensor
 from sentinel.config.zones import Zone, covers
 
 Identifier = Annotated[str, AfterValidator(checks.identifier)]
@@ -21,7 +22,7 @@ Rules = Annotated[
 ]
 Zones = Annotated[tuple[Zone, ...], Field(max_length=16)]
 
-_WATCH_SETTINGS = attrgetter("id", "url", "username", "password", "rules", "zones")
+_WATCH_SETTINGS = attrgetter("id", "url", "username", "password", "sensor", "rules", "zones")
 
 
 def _source(typed: SecretStr) -> SecretStr:
@@ -38,9 +39,11 @@ class Camera(Section):
     instructions: str = Field(default="", max_length=2000)
     """What to do about an alert here. Staff see it with each one."""
     url: Annotated[SecretStr, AfterValidator(_source)]
-    """An RTSP or HTTP address, a device number, or a file to play in a loop."""
+    """An RTSP or HTTP address, a device number, or a file or folder of pictures to loop."""
     username: str | None = None
     password: SecretStr | None = None
+    sensor: NamedSensor = RGB
+    """`rgb`, `thermal`, `thermal-black-hot` or `depth`."""
     rules: Rules | None = None
     """Replaces the site's rules for this camera."""
     test: bool = False

@@ -5,6 +5,7 @@ from pathlib import Path
 from pydantic import Field
 
 from sentinel.config.base import Section
+from sentinel.config.sensor import RGB, NamedSensor
 
 _GB = 10**9
 
@@ -18,6 +19,8 @@ class Footage(Section):
     """Uploads never take the last of the disk, which live alerts need."""
     jobs: int | None = Field(default=None, ge=1, le=1024)
     """The most cores that recordings are analysed on, each with its own copy of the models."""
+    sensor: NamedSensor = RGB
+    """What made the recordings. `sentinel analyze --sensor` overrides it."""
 
     @property
     def max_upload_bytes(self) -> int:

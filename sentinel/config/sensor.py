@@ -1,19 +1,13 @@
 """What kind of picture a camera gives."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import BeforeValidator, PlainSerializer, WithJsonSchema, model_validator
 
 from sentinel.config.base import Section
 
 SensorName = Literal["rgb", "thermal", "thermal-black-hot", "depth"]
-
-SENSOR_TITLES: dict[SensorName, str] = {
-    "rgb": "Ordinary (visible light or night vision)",
-    "thermal": "Thermal, white-hot",
-    "thermal-black-hot": "Thermal, black-hot",
-    "depth": "Depth, 16-bit",
-}
+_NAMES = get_args(SensorName)
 
 
 class Sensor(Section):
@@ -23,14 +17,18 @@ class Sensor(Section):
 
     @classmethod
     def named(cls, name: object) -> Self:
-        if not isinstance(name, str) or name not in SENSOR_TITLES:
-            raise ValueError(f"Give one of {', '.join(SENSOR_TITLES)}.")
+        if not isinstance(name, str) or name not in _NAMES:
+            raise ValueError(f"Give one of {', '.join(_NAMES)}.")
         kind, _, polarity = name.partition("-")
         return cls.model_validate({"kind": kind, "hot": "black" if polarity else "white"})
 
     @property
     def name(self) -> SensorName:
         return "thermal-black-hot" if self.hot == "black" else self.kind
+
+    @property
+    def shows_hands(self) -> bool:
+        return self.kind != "depth"
 
     @model_validator(mode="after")
     def _check_polarity(self) -> Self:
@@ -48,6 +46,6 @@ NamedSensor = Annotated[
     Sensor,
     BeforeValidator(_from_name),
     PlainSerializer(lambda sensor: sensor.name),
-    WithJsonSchema({"type": "string", "enum": list(SENSOR_TITLES)}),
+    WithJsonSchema({"type": "string", "enum": list(_NAMES)}),
 ]
 """A setting that is written as one word."""

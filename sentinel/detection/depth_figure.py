@@ -71,11 +71,15 @@ def find_figure(millimetres: Counts, *, goes_on: bool) -> Figure | None:
     rear_room = _room(mask & (forward_mm < BEFORE_FACE_MM))[spine]
     ridge, rear_ridge = room[spine].max(axis=1), rear_room.max(axis=1)
     rear_top = int(np.argmax(rear_ridge > 0.15 * radius)) - 0.15 * radius
-    top = max(_crown(ridge, trunk_y), rear_top, 0.0)
+    top = max(_crown(ridge, trunk_y), rear_top, _under_arch(mask, trunk_x, trunk_y, radius))
     stature = len(mask) - 1 - top
     if goes_on:
         stature = max(stature, _stature_by_build(ridge[round(top) :], radius))
-    if not _is_shaped_like_a_person(ridge, rear_ridge, top, stature):
+    # Arms that are raised beside the head hide the neck.
+    overhead = np.nonzero(mask[: max(round(top - 0.04 * stature), 0)])[1] - trunk_x
+    has_arms_up = min((overhead < 0).sum(), (overhead > 0).sum()) > (0.04 * stature) ** 2
+    neck_ridge = np.minimum(rear_ridge, 0.4 * radius) if has_arms_up else rear_ridge
+    if not _is_shaped_like_a_person(ridge, neck_ridge, top, stature):
         return None
     head = rear_room[round(top) : round(top + NECK * stature)].sum(axis=0) ** 2 + 1e-9
     head_x = spine[1].start + float(np.average(np.arange(len(head)), weights=head))
@@ -114,7 +118,7 @@ def _stature_by_build(ridge_from_top: Floats, trunk_radius: float) -> float:
 
 def _solid(mask: Mask) -> Mask:
     """Closes cracks and specks, but not the gaps between the head and raised arms."""
-    upright = np.ones((2 * (len(mask) // 50) + 1, 1), np.uint8)
+    upright = np.ones((2 * (len(mask) // 70) + 1, 1), np.uint8)
     closed = cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_CLOSE, upright, borderValue=(0,))
     _, gaps, stats, _ = cv2.connectedComponentsWithStats(1 - closed, connectivity=4)
     is_speck = np.asarray(stats)[:, cv2.CC_STAT_AREA] < 0.012 * mask.sum()
@@ -133,6 +137,14 @@ def _crown(ridge: Floats, trunk_y: int) -> float:
         if is_bulge and 0.3 < radius / trunk_radius < 0.82 and y - end > 3 * radius:
             return y - 1.3 * radius
     return end - float(ridge[end])
+
+
+def _under_arch(mask: Mask, trunk_x: float, trunk_y: int, radius: float) -> float:
+    """Going up the middle of the trunk, the first row that is empty."""
+    middle = mask[
+        : trunk_y + 1, round(trunk_x - 0.25 * radius) : round(trunk_x + 0.25 * radius) + 1
+    ]
+    return float(np.flatnonzero(~middle.any(axis=1))[-1])
 
 
 def _forward_mm(

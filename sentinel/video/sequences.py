@@ -16,7 +16,7 @@ from sentinel.video.places import Bookmark, Gap
 from sentinel.video.timeline import Timeline
 
 RATE_FILE = "fps.txt"
-LEAST_FPS, MOST_FPS = 0.1, 1000.0
+_LEAST_FPS, _MOST_FPS = 0.1, 1000.0
 
 _CODECS = {
     ".png": "png",
@@ -98,11 +98,11 @@ class ImageSequence:
         stated = self.path / RATE_FILE
         with suppress(OSError, ValueError):
             rate = float(stated.read_text("utf-8-sig")) if stated.exists() else fps
-            if rate and LEAST_FPS <= rate <= MOST_FPS:
+            if rate and _LEAST_FPS <= rate <= _MOST_FPS:
                 return rate
         raise SentinelError(
-            f'"{self.name}" does not say how many pictures make a second. Put that number, '
-            f"from {LEAST_FPS:g} to {MOST_FPS:g}, in a file named {RATE_FILE} beside them."
+            f'"{self.name}" is a folder of pictures with no usable rate. Put how many make a '
+            f"second, from {_LEAST_FPS:g} to {_MOST_FPS:g}, in a file named {RATE_FILE} beside them."
         )
 
 

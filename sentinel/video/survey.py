@@ -1,11 +1,13 @@
 """Finds out, with hardly any decoding, how long a recording is and where a pass can join it."""
 
+import math
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sentinel.errors import SentinelError
 from sentinel.video.files import VideoFile
 from sentinel.video.places import Bookmark
+from sentinel.video.sequences import ImageSequence
 from sentinel.video.stamps import JUMP_S
 
 _LEAST_APART_S = 1.0
@@ -19,8 +21,10 @@ class Survey:
     """At the times that a pass from the start would give them. Check one with `leads_in`."""
 
 
-def survey(path: Path, name: str) -> Survey:
+def survey(path: Path, name: str, fps: float | None = None) -> Survey:
     """Bookmarks end where the timestamps do, since from there only decoding tells the time."""
+    if path.is_dir():
+        return _survey_pictures(ImageSequence(path, fps, name=name))
     origin_s = _origin_s(path, name)
     bookmarks: list[Bookmark] = []
     length_s = next_s = unstamped_s = 0.0
@@ -38,6 +42,13 @@ def survey(path: Path, name: str) -> Survey:
                 bookmarks.append(replace(packet.opaque, time_s=time_s))
                 next_s = time_s + apart_s
     return Survey(length_s, tuple(bookmarks))
+
+
+def _survey_pictures(sequence: ImageSequence) -> Survey:
+    apart_s = max(sequence.duration_s / _MOST_BOOKMARKS, _LEAST_APART_S)
+    step = math.ceil(apart_s / sequence.frame_period_s)
+    numbers = range(step, len(sequence.files), step)
+    return Survey(sequence.duration_s, tuple(map(sequence.bookmark, numbers)))
 
 
 def leads_in(path: Path, bookmark: Bookmark) -> bool:

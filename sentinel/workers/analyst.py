@@ -77,7 +77,8 @@ class Analyst:
                 self.progress_at_s = time.monotonic()
                 if arrival := self._backlog.take(_IDLE_S):
                     reporter.observe(self._step(pipeline, arrival), arrival)
-                    self._surveyor.observe(arrival.frame, pipeline.view)
+                    if self._camera.sensor.shows_hands:
+                        self._surveyor.observe(arrival.frame, pipeline.view)
                     self.picture.observe(arrival.frame)
                     self._send_preview(pipeline, arrival, reporter.run)
                     undecided = arrival

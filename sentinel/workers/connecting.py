@@ -1,11 +1,13 @@
 """Opens a camera the same way for a test as for a watch, and says when to try it again."""
 
 from collections.abc import Generator
+from contextlib import closing
 
 from sentinel.config.camera import Camera
 from sentinel.errors import SentinelError
 from sentinel.video.frame import Frame
 from sentinel.video.live import LoginRefusedError, live_frames
+from sentinel.video.sensors import check_sensor
 from sentinel.video.thinning import Pace
 
 LOGIN_RETRIES_S = (5.0, 60.0, 600.0, 1800.0)
@@ -18,9 +20,12 @@ _STEADY_AFTER_S = 5.0
 
 def connect(camera: Camera, pace: Pace | None = None) -> Generator[Frame, None, None]:
     password = camera.password.get_secret_value() if camera.password else None
-    return live_frames(
-        camera.url.get_secret_value(), username=camera.username, password=password, pace=pace
-    )
+    source = camera.url.get_secret_value()
+    frames = live_frames(source, username=camera.username, password=password, pace=pace)
+    with closing(frames):
+        for frame in frames:
+            check_sensor(frame, camera.sensor, "The camera")
+            yield frame
 
 
 def cause_of_loss(error: Exception) -> str:

@@ -1,6 +1,7 @@
 """The work of one worker process: a group of cameras that share one set of models."""
 
 import faulthandler
+import logging
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -18,8 +19,11 @@ from sentinel.workers.connecting import connect
 from sentinel.workers.messages import Heartbeat
 from sentinel.workers.pressure import Pressure
 from sentinel.workers.scheduler import Scheduler
+from sentinel.workers.suitability import check_suitability
 from sentinel.workers.uplink import Uplink
 from sentinel.workers.watch import HUNG_AFTER_S, Watch
+
+log = logging.getLogger(__name__)
 
 _HEARTBEAT_S = 0.25
 _FINISH_S = 1.0
@@ -97,10 +101,13 @@ def _watch(
     config: Config, perception: Perception, pressure: Pressure, uplink: Uplink, camera: Camera
 ) -> Watch:
     rules = config.rules_for(camera)
-    perception.check_rules(rules)
+    for warning in check_suitability(perception, rules, camera.sensor):
+        log.warning('Camera "%s": %s', camera.id, warning)
 
     def make_pipeline(admits: Admits) -> Pipeline:
-        return Pipeline(perception, rules, admits=admits, covers=camera.covers)
+        return Pipeline(
+            perception, rules, admits=admits, covers=camera.covers, sensor=camera.sensor
+        )
 
     scheduler = Scheduler(pressure)
     frames = partial(connect, camera, scheduler)

@@ -9,6 +9,7 @@ from sentinel.config.addresses import redact
 from sentinel.config.camera import Camera
 from sentinel.config.recognition import Recognition
 from sentinel.errors import SentinelError
+from sentinel.events import TWO_ARM_WAVE
 from sentinel.workers.child import running_task
 
 PICTURE_LIMIT_S = 30.0
@@ -63,8 +64,10 @@ def _first_picture(camera: Camera) -> Iterator[tuple[bytes, int, int]]:
 
 
 def _known_gestures(recognition: Recognition) -> Iterator[list[str]]:
+    from sentinel.gestures.body.model import BodyModel, is_body_model
     from sentinel.gestures.model import GestureModel
     from sentinel.inference.models import find_model
 
-    models = (GestureModel(find_model(name)) for name in recognition.models)
-    yield sorted({name for model in models for name in model.classes[1:]})
+    paths = map(find_model, recognition.models)
+    models = [BodyModel(path) if is_body_model(path) else GestureModel(path) for path in paths]
+    yield sorted({TWO_ARM_WAVE, *(name for model in models for name in model.classes[1:])})

@@ -7,7 +7,6 @@ from typing import cast
 from sentinel.cli.checkup.capacity import HEIGHT, WIDTH
 from sentinel.cli.checkup.verdict import Verdict
 from sentinel.config.camera import Camera
-from sentinel.config.recognition import Recognition, Rule
 from sentinel.config.site import Config
 from sentinel.errors import SentinelError
 from sentinel.workers.child import running_task
@@ -19,23 +18,30 @@ _CAMERAS_AT_ONCE = 4
 
 
 def check_models(config: Config, cameras: Sequence[Camera]) -> Verdict:
-    rules = [*config.rules, *(rule for camera in cameras for rule in config.rules_for(camera))]
     failed = "They could not be loaded. Check the recognition settings and the model files."
     try:
-        with running_task(f"{__name__}:_load", config.recognition, rules, if_ended=failed) as child:
+        with running_task(f"{__name__}:_load", config, cameras, if_ended=failed) as child:
             verdict = cast(Verdict | None, child.receive(_MODELS_LIMIT_S))
     except SentinelError as error:
         return Verdict("problem", "Models", str(error))
     return verdict or Verdict("problem", "Models", failed)
 
 
-def _load(recognition: Recognition, rules: list[Rule]) -> Iterator[Verdict]:
+def _load(config: Config, cameras: Sequence[Camera]) -> Iterator[Verdict]:
     from sentinel.perception import Perception
+    from sentinel.workers.suitability import check_suitability
 
-    perception = Perception.load(recognition)
-    perception.check_rules(rules)
-    if perception.notice:
-        yield Verdict("warning", "Models", perception.notice)
+    perception = Perception.load(config.recognition)
+    perception.check_rules(config.rules)
+    warnings = [perception.notice] if perception.notice else []
+    for camera in cameras:
+        try:
+            doubts = check_suitability(perception, config.rules_for(camera), camera.sensor)
+        except SentinelError as error:
+            raise SentinelError(f'Camera "{camera.id}": {error}') from None
+        warnings += [f'Camera "{camera.id}": {doubt}' for doubt in doubts]
+    if warnings:
+        yield Verdict("warning", "Models", "\n".join(warnings))
     else:
         yield Verdict("ok", "Models", f"{', '.join(each.name for each in perception.files)} load.")
 

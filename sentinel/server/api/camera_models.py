@@ -9,6 +9,7 @@ from sentinel.config.camera import Identifier, Rules, Zones
 from sentinel.config.editing import page_source
 from sentinel.config.recognition import Rule
 from sentinel.config.schedule import Schedule
+from sentinel.config.sensor import SensorName
 from sentinel.config.zones import Zone
 from sentinel.server.api.base import Input, Line, Output, Text
 from sentinel.store.cameras import Origin
@@ -34,6 +35,7 @@ class SourceChange(Input):
     username: Credential = ""
     password: Credential = ""
     """Left out, the stored one is kept, unless the scheme, host or port changes."""
+    sensor: SensorName = "rgb"
 
     def given(self) -> dict[str, Any]:
         return {key: getattr(self, key) for key in self.model_fields_set}
@@ -88,6 +90,7 @@ class CameraSummary(Output):
     pause: PauseOut | None
     resumes_at: datetime | None
     """When a paused or disarmed camera will next be watched."""
+    sensor: SensorName
     trial: bool
     test: bool
     zones: list[Zone]

@@ -22,7 +22,7 @@ from sentinel.store.cameras import Entry, Inspector
 from sentinel.store.reach import COLUMNS, ROWS, Reach, grade
 from sentinel.store.records import CameraStatus, Preview
 
-_PUBLIC_KEYS = {"id", "location", "trial", "test", "zones", "schedule", "rules"}
+_PUBLIC_KEYS = {"id", "location", "sensor", "trial", "test", "zones", "schedule", "rules"}
 
 
 def summary(entry: Entry, board: Board) -> CameraSummary:

@@ -95,7 +95,7 @@ def show_camera(camera_id: str) -> CameraSettings:
 @blueprint.input(CameraChange, arg_name="body")
 @blueprint.output(CameraSettings)
 def edit_camera(camera_id: str, body: CameraChange) -> CameraSettings:
-    """Change some of a camera's settings. A new address, login, rule or zone reconnects it."""
+    """Change some of a camera's settings. A new source, sensor, rule or zone reconnects it."""
     _check_gestures(body.rules)
     before, after = current_site().cameras.edit(camera_id, body.given())
     if changed := [_change(key, value) for key, value in after if value != getattr(before, key)]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from sentinel.config.sensor import RGB, Sensor
 from sentinel.events import READABLE_HAND_PX, TrackId, TrackView
 from sentinel.store.footage.notes import Coverage
 from sentinel.video.enhancement import is_dark
@@ -55,7 +56,7 @@ class Census:
                 person.looks += 1
                 person.small += seen.is_small
                 person.dark += seen.is_dark
-                person.unreadable += seen.is_small or seen.is_dark
+                person.unreadable += seen.is_small or seen.is_dark or not seen.shows_hands
         for track, person in list(self._present.items()):
             if look.time_s - person.seen_s > _GONE_S:
                 self._gone = _with(self._gone, self._present.pop(track))
@@ -81,17 +82,22 @@ class Census:
         return self._dark_s + self._is_dark * (self._analysed_s() - self._looked_s)
 
 
-def look_at(frame: Frame, views: Iterable[TrackView]) -> Look:
+def look_at(frame: Frame, views: Iterable[TrackView], sensor: Sensor = RGB) -> Look:
+    """Only an ordinary camera needs light. On the others, dark is cold or far."""
     frame = _coarse(frame)
-    seen = tuple(_judge(frame, view) for view in views)
-    return Look(frame.time_s, (frame.width, frame.height), is_dark(frame, frame.box), seen)
+    seen = tuple(_judge(frame, view, sensor) for view in views)
+    lacks_light = sensor.kind == "rgb" and is_dark(frame, frame.box)
+    return Look(frame.time_s, (frame.width, frame.height), lacks_light, seen)
 
 
-def _judge(frame: Frame, view: TrackView) -> Seen:
+def _judge(frame: Frame, view: TrackView, sensor: Sensor) -> Seen:
     box = view.box.intersection(frame.box)
     if view.hand_px is None or min(box.width, box.height) < 1:
         return Seen(view.track, view.box, is_person=False)
-    return Seen(view.track, view.box, True, view.hand_px < READABLE_HAND_PX, is_dark(frame, box))
+    if not sensor.shows_hands:
+        return Seen(view.track, view.box, is_person=True, shows_hands=False)
+    lacks_light = sensor.kind == "rgb" and is_dark(frame, box)
+    return Seen(view.track, view.box, True, view.hand_px < READABLE_HAND_PX, lacks_light)
 
 
 def _coarse(frame: Frame) -> Frame:

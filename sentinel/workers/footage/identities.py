@@ -11,6 +11,8 @@ from sentinel.workers.footage.observations import Look, Seam, Seen
 
 _SAME_FOLD_S = 0.35
 """Two passes may time one fold this far apart. Two folds of one hand are further."""
+_SAME_SWEEP_S = 0.6
+"""Likewise for arms, whose poses each pass reads at its own moments."""
 _SAME_PERSON_OVERLAP = 0.5
 
 
@@ -93,7 +95,8 @@ class _Numbers:
 
 
 def _are_one(first: Gesture, second: Gesture) -> bool:
-    is_in_time = abs(first.time_s - second.time_s) < _SAME_FOLD_S
+    tolerance_s = _SAME_FOLD_S if first.hand_box else _SAME_SWEEP_S
+    is_in_time = abs(first.time_s - second.time_s) < tolerance_s
     return first.name == second.name and is_in_time and _overlap(first, second) > 0
 
 

@@ -21,6 +21,7 @@ class Seen:
     is_person: bool
     is_small: bool = False
     is_dark: bool = False
+    shows_hands: bool = True
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterable, Iterator
 
 from sentinel.config.recognition import Recognition
+from sentinel.config.sensor import Sensor
 from sentinel.config.site import Config
 from sentinel.events import Event, Gesture
 from sentinel.inference.runtime import expect_callers
@@ -12,8 +13,10 @@ from sentinel.perception import Perception
 from sentinel.pipeline import Pipeline
 from sentinel.store.footage.notes import Method
 from sentinel.video.decoding import DecodedFrame
-from sentinel.video.files import NothingToAnalyseError, VideoFile
+from sentinel.video.files import NothingToAnalyseError
 from sentinel.video.places import Bookmark, Gap
+from sentinel.video.recordings import Recording
+from sentinel.video.sensors import WrongSensorError, check_sensor
 from sentinel.workers.footage.census import look_at
 from sentinel.workers.footage.observations import (
     Look,
@@ -26,21 +29,24 @@ from sentinel.workers.footage.observations import (
 )
 from sentinel.workers.footage.pieces import Entrance, Piece, Reel
 from sentinel.workers.footage.provenance import describe_method
+from sentinel.workers.suitability import check_suitability
 
 _BOOKMARK_EVERY_S = 1.5
 
 
 def prepare(config: Config) -> Method:
     perception = _perception(config.recognition)
-    perception.check_rules(config.rules)
-    return describe_method(perception, config)
+    warnings = check_suitability(perception, config.rules, config.footage.sensor)
+    return describe_method(perception, config, warnings)
 
 
 def observe(piece: Piece, config: Config) -> Iterator[Observation]:
-    observer = _Observer(piece, Pipeline(_perception(config.recognition), config.rules))
+    sensor = config.footage.sensor
+    pipeline = Pipeline(_perception(config.recognition), config.rules, sensor=sensor)
+    observer = _Observer(piece, pipeline, sensor)
     for reel in piece.reels:
         if reel.number >= piece.entrance.reel and not observer.is_done:
-            with VideoFile(reel.video.path, name=reel.video.name) as video:
+            with reel.video.open() as video:
                 yield from observer.read(reel, video)
     yield PieceEnd()
 
@@ -54,15 +60,15 @@ def _perception(settings: Recognition) -> Perception:
 class _Observer:
     """Whatever leads up to the frame at a seam is reported by the earlier piece."""
 
-    def __init__(self, piece: Piece, pipeline: Pipeline) -> None:
+    def __init__(self, piece: Piece, pipeline: Pipeline, sensor: Sensor) -> None:
         self.is_done = False
-        self._piece, self._pipeline = piece, pipeline
+        self._piece, self._pipeline, self._sensor = piece, pipeline, sensor
         self._is_leading_in = piece.from_s > 0
         self._early: list[Gesture] = []
         self._look: Look | None = None
         self._second = -1
 
-    def read(self, reel: Reel, video: VideoFile) -> Iterator[Observation]:
+    def read(self, reel: Reel, video: Recording) -> Iterator[Observation]:
         if self._is_leading_in and reel.start_s >= self._piece.from_s:
             yield self._take_over(reel.start_s)
         entrance, reading = self._piece.entrance, _Reading(reel, video)
@@ -70,10 +76,11 @@ class _Observer:
             for frame in reading.frames(
                 entrance.bookmark if entrance.reel == reel.number else None
             ):
+                check_sensor(frame, self._sensor, f'"{reel.video.name}"')
                 yield from self._step(frame, reading)
                 if self.is_done:
                     return
-        except NothingToAnalyseError as error:
+        except (NothingToAnalyseError, WrongSensorError) as error:
             yield from self._own([ReelEnd(failure=str(error))])
             return
         yield from self._own([reading.progress(), *reading.notes()])
@@ -84,7 +91,7 @@ class _Observer:
         notes, second = reading.notes(), second_of(frame.time_s)
         yield from self._own(notes)
         if second > self._second:
-            self._second, self._look = second, look_at(frame, self._pipeline.view())
+            self._second, self._look = second, look_at(frame, self._pipeline.view(), self._sensor)
             yield from self._own([reading.progress(), self._look])
             self.is_done = second >= (self._piece.until_s or math.inf)
             if self._is_leading_in and second >= self._piece.from_s:
@@ -109,7 +116,7 @@ class _Observer:
 class _Reading:
     """One file's frames on the recording's clock, and what else its reader has to tell."""
 
-    def __init__(self, reel: Reel, video: VideoFile) -> None:
+    def __init__(self, reel: Reel, video: Recording) -> None:
         self._reel, self._video = reel, video
         self._notes: list[Gap | Entrance] = [Entrance(reel.start_s, reel.number)]
         self._bookmarked_s = -math.inf

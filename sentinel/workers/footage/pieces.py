@@ -8,15 +8,18 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sentinel.config.recognition import Rule
+from sentinel.events import SIGNAL_FOR_HELP
 from sentinel.rules.possible import LATENESS_S
 from sentinel.store.footage.notes import Source
 from sentinel.video.places import Bookmark
+from sentinel.video.recordings import Recording, open_recording
 from sentinel.video.survey import leads_in
 
 ENTRANCES_TRIED = 3
 """Where this many in a row do not open, the file is damaged there or cannot be sought."""
 _WARM_UP_S = 3.0
 """How long a new pass takes to find the people and hands that an older one is following."""
+_LONGEST_GESTURE_S = 4.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +27,11 @@ class Video:
     path: Path
     name: str
     """What errors call it."""
+    fps: float | None = None
+    """For a folder of pictures that states no rate."""
+
+    def open(self) -> Recording:
+        return open_recording(self.path, fps=self.fps, name=self.name)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +60,8 @@ class Entrance:
     bookmark: Bookmark | None = None
 
     def opens(self, reel: Reel) -> bool:
-        return self.bookmark is None or leads_in(reel.video.path, self.bookmark)
+        path = reel.video.path
+        return self.bookmark is None or path.is_dir() or leads_in(path, self.bookmark)
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,4 +80,10 @@ class Piece:
 
 def lead_in_s(rules: Sequence[Rule]) -> float:
     """Pieces overlap by this much, so both see every gesture that can count across the seam."""
-    return max((rule.window for rule in rules), default=0.0) + LATENESS_S + _WARM_UP_S
+    looked_back_s = max((max(rule.window, _least_window_s(rule)) for rule in rules), default=0.0)
+    return looked_back_s + LATENESS_S + _WARM_UP_S
+
+
+def _least_window_s(rule: Rule) -> float:
+    """A new pass must see the whole of a slow gesture that ends just before its seam."""
+    return 0.0 if rule.gesture == SIGNAL_FOR_HELP else _LONGEST_GESTURE_S

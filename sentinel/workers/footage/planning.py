@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from sentinel.errors import SentinelError
-from sentinel.video.files import VideoFile
+from sentinel.video.sequences import pictures_in
 from sentinel.video.survey import survey
 from sentinel.workers.footage.pieces import ENTRANCES_TRIED, Entrance, Piece, Reel, Video
 from sentinel.workers.footage.provenance import describe_source
@@ -67,19 +67,20 @@ def plan_joined(videos: Sequence[Video], cores: int, lead_in_s: float) -> Iterat
 
 def _size_bytes(video: Video) -> int:
     with suppress(OSError):
-        return video.path.stat().st_size
+        files = pictures_in(video.path) if video.path.is_dir() else [video.path]
+        return sum(file.stat().st_size for file in files)
     return 0
 
 
 def _describe(video: Video) -> Reel:
-    with VideoFile(video.path, name=video.name) as file:
+    with video.open() as file:
         source = describe_source(file)
         length_s = source.duration_s or source.size_bytes / _USUAL_BYTES_A_SECOND
         return Reel(video, source, file.frame_period_s, length_s)
 
 
 def _surveyed(reel: Reel) -> tuple[Reel, list[Entrance]]:
-    found = survey(reel.video.path, reel.video.name)
+    found = survey(reel.video.path, reel.video.name, reel.video.fps)
     inner = (Entrance(reel.start_s + each.time_s, reel.number, each) for each in found.bookmarks)
     return replace(reel, length_s=found.length_s), [Entrance(reel.start_s, reel.number), *inner]
 

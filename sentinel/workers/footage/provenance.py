@@ -10,31 +10,42 @@ from sentinel.config.site import Config
 from sentinel.errors import SentinelError
 from sentinel.store.footage import names
 from sentinel.store.footage.notes import Method, ModelFile, Source
-from sentinel.video.files import VideoFile
+from sentinel.video.recordings import Recording
+from sentinel.video.sequences import pictures_in
 
 if TYPE_CHECKING:
     from sentinel.perception import Perception
 
 
-def describe_source(video: VideoFile) -> Source:
+def describe_source(video: Recording) -> Source:
     try:
-        status, sha256 = video.path.stat(), _sha256(video.path)
+        files = _files(video.path)
+        stamp, sha256 = _size_and_time(files), _sha256(*files)
     except OSError as error:
         raise SentinelError(
             f'"{video.name}" cannot be read: {error.strerror}. Check its disk, or copy it again.'
         ) from None
-    return Source(sha256, status.st_size, status.st_mtime_ns, video.duration_s, video.stated_start)
+    return Source(sha256, *stamp, video.duration_s, video.stated_start)
 
 
 def has_changed(path: Path, source: Source) -> bool:
     try:
-        status = path.stat()
+        return _size_and_time(_files(path)) != (source.size_bytes, source.modified_ns)
     except OSError:
         return False  # An open file that is moved or deleted reads on as it was.
-    return (status.st_size, status.st_mtime_ns) != (source.size_bytes, source.modified_ns)
 
 
-def describe_method(perception: "Perception", config: Config) -> Method:
+def _files(path: Path) -> list[Path]:
+    return pictures_in(path) if path.is_dir() else [path]
+
+
+def _size_and_time(files: list[Path]) -> tuple[int, int]:
+    statuses = [file.stat() for file in files]
+    newest_ns = max((status.st_mtime_ns for status in statuses), default=0)
+    return sum(status.st_size for status in statuses), newest_ns
+
+
+def describe_method(perception: "Perception", config: Config, warnings: list[str]) -> Method:
     files = [file for path in perception.files for file in (path, *sorted(path.glob("*")))]
     return Method(
         version("sentinel-alerts"),
@@ -42,7 +53,7 @@ def describe_method(perception: "Perception", config: Config) -> Method:
         config.recognition,
         config.rules,
         config.evidence.possible_confidence,
-        perception.notice,
+        " ".join(filter(None, [perception.notice, *warnings])) or None,
     )
 
 
@@ -54,6 +65,10 @@ def describe_code() -> str:
     return digest.hexdigest()
 
 
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+def _sha256(*paths: Path) -> str:
+    """Of the files' bytes, one after another."""
+    digest = hashlib.sha256()
+    for path in paths:
+        with path.open("rb") as file:
+            hashlib.file_digest(file, lambda: digest)
+    return digest.hexdigest()

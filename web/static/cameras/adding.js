@@ -10,7 +10,7 @@ import { draw, offerTest } from "./testing.js";
 export function offerAdding(takenIds) {
   const dialog = byId("add-dialog");
   const form = dialog.querySelector("form");
-  const { name, id, url, username, password } = form.elements;
+  const { name, id, url, username, password, sensor } = form.elements;
   const canvas = byId("test-picture");
   let suggested = "";
 
@@ -26,7 +26,7 @@ export function offerAdding(takenIds) {
   });
   offerTest(
     "cameras/test",
-    () => ({ url: url.value, username: username.value, password: password.value }),
+    () => ({ url: url.value, username: username.value, password: password.value, sensor: sensor.value }),
     (picture) => {
       canvas.hidden = !picture;
       return picture && draw(canvas, picture);

@@ -30,6 +30,10 @@ function showStanding(latest) {
 function showAll(latest) {
   showStanding(latest);
   settings.show(latest);
+  const isDepth = latest.sensor === "depth";
+  if (isDepth) byId("layers").querySelector("[value=zones]").click();
+  byId("layers").hidden = isDepth;
+  byId("depth-note").hidden = !isDepth;
 }
 
 const refresh = () => get(path).then(showStanding, (error) => showStanding(unheard(camera, error)));
@@ -56,7 +60,7 @@ async function removeCamera() {
 
 function typedSource() {
   const { url, username, password } = settings.changes;
-  return { url, username, password };
+  return { url, username, password, sensor: byId("settings").elements.sensor.value };
 }
 
 function begin(first) {

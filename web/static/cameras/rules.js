@@ -9,6 +9,8 @@ const USUAL_COUNT = 3;
 
 const inWords = (rule) => `${gestureName(rule.gesture)}, ${counted(rule.count, "time")} in ${rule.window} s`;
 
+const usualRule = (gesture) => ({ gesture, count: USUAL_COUNT, window: 10, priority: gesture === "two_arm_wave" ? "medium" : "high" });
+
 export class RulesEditor {
   #options = { gestures: [], site_rules: [] };
   #rules = new Entries({
@@ -17,7 +19,7 @@ export class RulesEditor {
     section: byId("rules"),
     list: byId("rule-list"),
     adder: byId("add-rule"),
-    fresh: () => ({ gesture: this.#unused()[0], count: USUAL_COUNT, window: 10, priority: "high" }),
+    fresh: () => usualRule(this.#unused()[0]),
     build: (rule, remover) => build(rule, remover, this.#options.gestures),
   });
 

@@ -5,7 +5,7 @@ import { RulesEditor } from "./rules.js";
 import { ScheduleEditor } from "./schedule.js";
 import { ZoneEditor } from "./zones.js";
 
-const TEXTS = ["name", "location", "instructions", "url", "username", "password"];
+const TEXTS = ["name", "location", "instructions", "url", "username", "password", "sensor"];
 const SWITCHES = ["trial", "test"];
 
 export class Settings {

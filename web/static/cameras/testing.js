@@ -24,9 +24,10 @@ export function offerTest(path, source, show) {
     show(null);
     say("Connecting to the camera…");
     try {
-      const { picture, failure } = await post(path, source(), { timeoutMs: TIMEOUT_MS });
+      const typed = source();
+      const { picture, failure } = await post(path, typed, { timeoutMs: TIMEOUT_MS });
       if (picture) await show(picture);
-      say(...(picture ? verdict(picture) : [failure, "alarm"]));
+      say(...(picture ? verdict(picture, typed.sensor) : [failure, "alarm"]));
     } catch (error) {
       say(explain(error), "alarm");
     }
@@ -34,8 +35,10 @@ export function offerTest(path, source, show) {
   });
 }
 
-function verdict({ width, height }) {
+function verdict({ width, height }, sensor) {
   const works = `The camera works, at ${width} × ${height}.`;
+  if (sensor === "depth") return [`${works} It sees gestures of the arms, and no hand signals.`, "good"];
+  if (sensor !== "rgb") return [`${works} Rely on it for gestures of the arms: fingers seldom show in a thermal picture.`, "good"];
   if (width * height >= FEWEST_PIXELS) return [works, "good"];
-  return [`${works} At that size only nearby hands can be read. Use its main stream if it has one.`, "warn"];
+  return [`${works} At that size only nearby hands can be read, though a two-arm wave is seen further off. Use its main stream if it has one.`, "warn"];
 }

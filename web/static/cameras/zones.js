@@ -108,7 +108,7 @@ export class ZoneEditor {
     byId("add-watch").disabled = byId("add-ignore").disabled = this.#zones.length >= MOST_ZONES;
     byId("remove-zone").disabled = !this.#chosen;
     byId("remove-corner").disabled = !this.#corner || this.#chosen.points.length <= FEWEST_CORNERS;
-    const summary = this.#zones.length ? "Gestures do not count where the hand is in a hatched part." : "With no zones, gestures count in the whole picture.";
+    const summary = this.#zones.length ? "Gestures do not count where the hand, or the person who waves, is in a hatched part." : "With no zones, gestures count in the whole picture.";
     setText(byId("zone-summary"), summary);
   }
 

@@ -1,0 +1,30 @@
+"""Whether the rules and models suit a sensor. A camera that can raise no alert must say so."""
+
+from collections.abc import Sequence
+
+from sentinel.config.recognition import Rule
+from sentinel.config.sensor import Sensor
+from sentinel.errors import SentinelError
+from sentinel.events import TWO_ARM_WAVE
+from sentinel.gestures.body.model import BodyModel
+from sentinel.perception import Perception, gestures_of
+
+
+def check_suitability(perception: Perception, rules: Sequence[Rule], sensor: Sensor) -> list[str]:
+    """Gives warnings. Raises SentinelError if a gesture is unknown, or no rule can be met."""
+    models = perception.for_rules(rules).for_sensor(sensor)
+    readable = gestures_of([*models.recognisers, *models.body_recognisers])
+    unreadable = [rule.gesture for rule in rules if rule.gesture not in readable]
+    blind = f"Depth pictures show no fingers, so {' and '.join(unreadable)} cannot be seen."
+    if rules and len(unreadable) == len(rules):
+        raise SentinelError(f"{blind} Add a rule for {TWO_ARM_WAVE} or another body gesture.")
+    return ([blind] if unreadable else []) + [
+        f'"{model.path.name}" was trained on {" and ".join(model.sensors)} pictures, '
+        f"and may do badly on {sensor.kind}."
+        for model in models.body_recognisers
+        if isinstance(model, BodyModel) and _is_untried(model, sensor)
+    ]
+
+
+def _is_untried(model: BodyModel, sensor: Sensor) -> bool:
+    return bool(model.sensors) and not any(name.startswith(sensor.kind) for name in model.sensors)
