@@ -6,7 +6,7 @@ a class is open only once the arms have been out for a while, where its takes ha
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -59,6 +59,12 @@ def distances(outlines: Floats, other: Floats) -> Floats:
     return np.where(totals > 0, np.sqrt(means), np.inf)
 
 
+def swing(outlined: Floats) -> float:
+    """How far the wrist that moves most has gone, in trunk lengths."""
+    low, high = np.nan_to_num(outlined).reshape(2, 4, 2)[:, 2:]
+    return float(np.linalg.norm(high - low, axis=1).max())
+
+
 @dataclass(frozen=True, slots=True)
 class Habit:
     """How one gesture was made in training."""
@@ -67,6 +73,14 @@ class Habit:
     radius: float
     """How far from the nearest outline another person's may be."""
     wait_s: float
+    least_swing: float
+    """Tells a small movement from a hand that is held in the same place."""
+
+    def openness(self, outlined: Floats, lasted_s: float) -> float:
+        if lasted_s < self.wait_s or swing(outlined) < self.least_swing:
+            return 0.0
+        beyond = distances(self.outlines, outlined).min() / self.radius - 1
+        return float(np.clip(1 - beyond / _FADE, 0, 1))
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,27 +91,19 @@ class Repertoire:
     def from_json(cls, text: str) -> Self:
         return cls(
             {
-                name: Habit(np.array(it["outlines"], float), it["radius"], it["wait_s"])
+                name: Habit(np.array(it.pop("outlines"), float), **it)
                 for name, it in json.loads(text).items()
             }
         )
 
     def as_note(self) -> dict[str, Any]:
         return {
-            name: {
-                "outlines": it.outlines.round(2).tolist(),
-                "radius": it.radius,
-                "wait_s": it.wait_s,
-            }
+            name: asdict(it) | {"outlines": it.outlines.round(2).tolist()}
             for name, it in self.habits.items()
         }
 
     def openness(self, poses: Sequence[BodyPose], names: Sequence[str]) -> Floats:
         """For each name, from 0 to 1, whether the bout in `poses` could be that gesture."""
-        lasted_s, seen = poses[-1].time_s - poses[0].time_s, outline(poses)
-        shares = np.ones(len(names))
-        for index, habit in enumerate(map(self.habits.get, names)):
-            if habit:
-                beyond = distances(habit.outlines, seen).min() / habit.radius - 1
-                shares[index] = np.clip(1 - beyond / _FADE, 0, 1) * (lasted_s >= habit.wait_s)
-        return shares
+        lasted_s, outlined = poses[-1].time_s - poses[0].time_s, outline(poses)
+        habits = map(self.habits.get, names)
+        return np.array([it.openness(outlined, lasted_s) if it else 1.0 for it in habits])

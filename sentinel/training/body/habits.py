@@ -4,16 +4,18 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
 from sentinel.bodies.pose import BodyPose
 from sentinel.geometry import Floats
 from sentinel.gestures.body.model import RESTING
-from sentinel.gestures.body.repertoire import Habit, Repertoire, distances, outline
+from sentinel.gestures.body.repertoire import Habit, Repertoire, distances, outline, swing
 from sentinel.training.body.takes import BodyTake, gesturing, held, ready_s
 
 _MAX_OUTLINES = 120
 _STEP_S = 0.3
 _COVERED, _MARGIN = 0.9, 1.15
+_SWING_SHARE, _JITTER = 0.7, 0.05
 _MIN_RADIUS, _MAX_RADIUS = 0.12, 0.25
 
 
@@ -36,7 +38,9 @@ def _habit(takes: Sequence[BodyTake], rng: Generator) -> Habit | None:
     kept = missing <= np.median(missing)
     people = np.array([person for person, _ in chosen])[kept]
     wait_s = float(np.quantile([ready_s(poses) for _, poses in bouts], 0.25))
-    return Habit(outlines[kept], round(_radius(outlines[kept], people), 3), round(wait_s, 2))
+    swings = np.quantile([swing(each) for each in outlines[kept]], 1 - _COVERED)
+    least_swing = _SWING_SHARE * float(swings) - _JITTER
+    return Habit(outlines[kept], _radius(outlines[kept], people), wait_s, least_swing)
 
 
 def _moments(poses: Sequence[BodyPose]) -> Iterator[Sequence[BodyPose]]:
@@ -46,7 +50,7 @@ def _moments(poses: Sequence[BodyPose]) -> Iterator[Sequence[BodyPose]]:
         yield [pose for pose in poses if pose.time_s <= end_s]
 
 
-def _radius(outlines: Floats, people: np.ndarray) -> float:
+def _radius(outlines: Floats, people: NDArray[np.str_]) -> float:
     """From how far each outline is from the nearest of anyone else."""
     if len(set(people)) < 2:
         return (_MIN_RADIUS + _MAX_RADIUS) / 2

@@ -3,8 +3,9 @@
 import os
 from collections.abc import Collection, Iterator
 from pathlib import Path
+from typing import get_args
 
-from sentinel.config.sensor import SENSOR_TITLES
+from sentinel.config.sensor import SensorName
 from sentinel.errors import SentinelError
 from sentinel.training.data.clip import Clip, class_name
 from sentinel.training.data.table import read_rows
@@ -36,7 +37,7 @@ def listed_clips(table: Path) -> Iterator[Clip]:
             row["person"].lower(),
             path,
             published_test=_one_of(_PARTS, "split", row, place) == "test",
-            sensor=_one_of(SENSOR_TITLES, "sensor", row, place),
+            sensor=_one_of(get_args(SensorName), "sensor", row, place),
             condition=row.get("condition", "").lower(),
         )
 
