@@ -46,7 +46,7 @@ class FollowedBody:
         )
 
     def is_due(self, time_s: float) -> bool:
-        return self.is_followed(time_s) and time_s - self._tried_s >= self._step_s
+        return time_s - self._tried_s >= self._step_s
 
     def follow(self, frame: Frame) -> None:
         self._tried_s = frame.time_s

@@ -19,6 +19,7 @@ _REMEMBER_S, _REMEMBER_GESTURED_S = 2.5, 10.0
 _SAME_BODY, _DOUBLE = 1.0, 0.35
 """In arm lengths: how near a body may come back, and how near two are one."""
 _CLEAR_SCORE = 0.3
+_URGENT_BODIES = 3
 
 
 class BodyFollower:
@@ -37,15 +38,18 @@ class BodyFollower:
         """Takes every frame, in order."""
         self._reader.watch(frame)
         self.bodies = [body for body in self.bodies if _is_remembered(body, frame.time_s)]
-        for body in self.bodies:
-            if body.is_due(frame.time_s) and self._admits(Work.RAISED):
+        for rank, body in enumerate(self.followed(frame.time_s)):
+            if body.is_due(frame.time_s) and self._admits(
+                _work(rank, has_gestured=body.track is not None)
+            ):
                 body.follow(frame)
         self._drop_doubles(frame.time_s)
 
     def search(self, frame: Frame, tracks: Sequence[Track], motion: Sequence[Box]) -> None:
         """Looks for raised arms on the tracks just detected, and wherever those show no arms."""
         for sight in self._candidates(frame, tracks, motion):
-            if self._is_worth_following(sight, motion) and self._admits(Work.RAISED):
+            work = _work(len(self.followed(frame.time_s)), has_gestured=False)
+            if self._is_worth_following(sight, motion) and self._admits(work):
                 close = self._reader.find(frame, sight.trunk)
                 if close and self._is_worth_following(close, motion):
                     self._start(close)
@@ -54,7 +58,9 @@ class BodyFollower:
             body.owner = best.id if best and best.detection.box.iou(body.last.box) > 0.3 else None
 
     def followed(self, time_s: float) -> list[FollowedBody]:
-        return [body for body in self.bodies if body.is_followed(time_s)]
+        """Those that have gestured come first."""
+        followed = (body for body in self.bodies if body.is_followed(time_s))
+        return sorted(followed, key=lambda body: body.track is None)
 
     def _candidates(
         self, frame: Frame, tracks: Sequence[Track], motion: Sequence[Box]
@@ -87,11 +93,18 @@ class BodyFollower:
     def _drop_doubles(self, time_s: float) -> None:
         """Of two that have come to follow one person, the one with a count goes on."""
         kept: list[FollowedBody] = []
-        for body in sorted(self.followed(time_s), key=lambda body: body.track is None):
+        for body in self.followed(time_s):
             if any(other.trunk.distance(body.trunk) < _DOUBLE for other in kept):
                 self.bodies.remove(body)
             else:
                 kept.append(body)
+
+
+def _work(rank: int, *, has_gestured: bool) -> Work:
+    """A cheering crowd must not take a late camera's time from a hand that signals."""
+    if rank >= _URGENT_BODIES:
+        return Work.GLANCE
+    return Work.GESTURE if has_gestured else Work.RAISED
 
 
 def _is_remembered(body: FollowedBody, time_s: float) -> bool:

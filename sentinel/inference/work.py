@@ -6,13 +6,13 @@ from enum import IntEnum
 
 class Work(IntEnum):
     GESTURE = 0
-    """Hands that are held open as a signal starts, or that have just gestured."""
+    """Hands that are held open as a signal starts, and hands and bodies that have just gestured."""
     RAISED = 1
-    """Finding raised hands, and following any other hand."""
+    """Finding raised hands, following any other hand, and following raised arms."""
     PEOPLE = 2
     """The search for people."""
     GLANCE = 3
-    """Other hands, and zoomed second looks."""
+    """Other hands, zoomed second looks, and the arms of a crowd."""
 
 
 Admits = Callable[[Work], bool]

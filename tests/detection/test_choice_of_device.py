@@ -15,6 +15,8 @@ from sentinel.inference.models import ModelUnavailableError
 
 
 class StandIn:
+    has_keypoints = True
+
     def __init__(self, path, *arguments, **options):
         self.name, self.files, self.given = path.name, (path,), (*arguments, options)
 

@@ -1,6 +1,7 @@
 import numpy as np
+import pytest
 
-from sentinel.gestures.early import EarlyDetector
+from sentinel.gestures.early import EarlyDetector, Pace
 
 
 def decisions(chances, t_early=0.6, t_late=0.6, fps=15):
@@ -35,3 +36,10 @@ def test_one_stray_frame_is_no_gesture_at_any_frame_rate():
 
 def test_the_same_gesture_is_decided_again_after_a_rest():
     assert len(decisions(([1] * 4 + [0] * 3) * 3)) == 3
+
+
+@pytest.mark.parametrize(("is_chained", "decided"), [(False, [1]), (True, [1, 2])])
+def test_one_class_follows_another_without_a_rest_only_when_chained(is_chained, decided):
+    detector = EarlyDetector(3, 0.6, 0.7, Pace(0.3, 0.2, is_chained))
+    decisions = (detector.update(n / 10, np.eye(3)[1 + n // 15]) for n in range(30))
+    assert [decision.index for decision in decisions if decision] == decided
