@@ -19,6 +19,7 @@ _HEAD_RADII = (0.028, 0.085)
 _TRUNK_RADII = (0.055, 0.19)
 _THINNEST_NECK, _WIDEST_NECK = 0.15, 0.68
 """In trunk radii. Raising the second admits hoods, and more furniture."""
+_WIDEST_COLLAR, _WIDEST_SPAN = 0.075, 1.35
 _STATURE_RADII = 12.0
 
 
@@ -75,6 +76,8 @@ def find_figure(millimetres: Counts, *, goes_on: bool) -> Figure | None:
     stature = len(mask) - 1 - top
     if goes_on:
         stature = max(stature, _stature_by_build(ridge[round(top) :], radius))
+    if mask.shape[1] > _WIDEST_SPAN * stature:
+        return None
     # Arms that are raised beside the head hide the neck.
     overhead = np.nonzero(mask[: max(round(top - 0.04 * stature), 0)])[1] - trunk_x
     has_arms_up = min((overhead < 0).sum(), (overhead > 0).sum()) > (0.04 * stature) ** 2
@@ -103,7 +106,7 @@ def _is_shaped_like_a_person(ridge: Floats, rear: Floats, top: float, stature: f
         ridge[head] > _HEAD_RADII[0] * stature
         and rear[head] < _HEAD_RADII[1] * stature
         and _TRUNK_RADII[0] < radius / stature < _TRUNK_RADII[1]
-        and rear[chin:collar].min() < _WIDEST_NECK * radius
+        and rear[chin:collar].min() < min(_WIDEST_NECK * radius, _WIDEST_COLLAR * stature)
         and ridge[chest] > 0.6 * radius
         and (waist + radius > len(ridge) or ridge[waist] > 0.45 * radius)
     )

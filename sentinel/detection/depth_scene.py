@@ -23,7 +23,7 @@ _STEP_MM = 110
 """Neighbours that are further apart than this and the noise belong to different things."""
 _NOISE_PER_MM = 5e-6
 _REACH_MM, _BEHIND_MM = 900, 300
-_BRIDGE_SHARE = 0.04
+_BRIDGE_SHARE = 0.06
 """Of a thing's height: how wide a hole may part a limb from it."""
 _OUTSIDE_PX, _LEAST_IN_FRONT = 4, 0.6
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
@@ -101,8 +101,8 @@ def cut_out(millimetres: Counts) -> Iterator[Cutout]:
             return
         if not is_free[label] or height < LEAST_HEIGHT_PX / 2 or width > 2 * height:
             continue
-        left, top = max(x - height // 2, 0), max(y - height, 0)
-        window = np.s_[top : y + 2 * height, left : x + width + height // 2]
+        left, top = max(x - height, 0), max(y - height, 0)
+        window = np.s_[top : y + 2 * height, left : x + width + height]
         seed = labels[window] == label
         if not _stands_out(millimetres[window], seed):
             continue
@@ -112,9 +112,10 @@ def cut_out(millimetres: Counts) -> Iterator[Cutout]:
         centres = np.asarray(stats)[:, 0] + np.asarray(stats)[:, 2] / 2
         is_half = (np.abs(behind) < _BEHIND_MM) & (np.abs(centres - x - width / 2) < width / 3)
         may_join = is_free & (areas <= area) & (is_limb | is_half)
-        mask = _bridged(may_join[labels[window]], seed, height)
+        pieces = labels[window] * may_join[labels[window]]
+        mask, whole = _bridged(millimetres[window], pieces, seed, height)
         is_free[label] = False
-        yield _trimmed(millimetres[window], mask, distances[label], left, top)
+        yield _trimmed(whole, mask, distances[label], left, top)
 
 
 def _stands_out(millimetres: Counts, mask: Mask) -> bool:
@@ -133,12 +134,21 @@ def _stands_out(millimetres: Counts, mask: Mask) -> bool:
     return bool(is_behind.sum() > _LEAST_IN_FRONT * is_judged.sum())
 
 
-def _bridged(pieces: Mask, seed: Mask, height_px: int) -> Mask:
-    """The pieces that lead to `seed` across small gaps, with those gaps that part them."""
+def _bridged(
+    millimetres: Counts, pieces: NDArray[np.integer], seed: Mask, height_px: int
+) -> tuple[Mask, Counts]:
+    """The numbered pieces that lead to `seed` across small gaps, and the picture without those."""
     side = 2 * round(_BRIDGE_SHARE * height_px / 2 + 0.5) + 1
-    grown = cv2.dilate(pieces.view(np.uint8), np.ones((side, side), np.uint8))
-    groups = np.asarray(cv2.connectedComponents(grown)[1])
-    return np.asarray(pieces & (groups == groups[seed][0]))
+    reach = np.ones((side, side), np.uint8)
+    groups = np.asarray(cv2.connectedComponents(cv2.dilate((pieces > 0).view(np.uint8), reach))[1])
+    mask = (pieces > 0) & (groups == groups[seed][0])
+    highest = cv2.dilate(np.where(mask, pieces, 0).astype(np.float32), reach)
+    lowest = cv2.erode(np.where(mask, pieces, np.inf).astype(np.float32), reach)
+    closed = cv2.morphologyEx(millimetres * mask, cv2.MORPH_CLOSE, np.ones((2 * side - 1,) * 2))
+    # A hole is filled only between two pieces: against the sky, all but the body is a hole.
+    between = cv2.dilate((highest > lowest).view(np.uint8), reach) > 0
+    is_bridge = between & (closed > 0) & (millimetres == 0)
+    return mask | is_bridge, np.where(is_bridge, closed, millimetres)
 
 
 def _trimmed(millimetres: Counts, mask: Mask, distance_mm: float, left: int, top: int) -> Cutout:

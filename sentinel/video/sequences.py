@@ -102,7 +102,7 @@ class ImageSequence:
                 return rate
         raise SentinelError(
             f'"{self.name}" is a folder of pictures with no usable rate. Put how many make a '
-            f"second, from {_LEAST_FPS:g} to {_MOST_FPS:g}, in a file named {RATE_FILE} beside them."
+            f"second, from {_LEAST_FPS:g} to {_MOST_FPS:g}, in a file {RATE_FILE} beside them."
         )
 
 

@@ -97,7 +97,7 @@ def test_zones_hours_and_rules_are_set_by_pointer_and_keyboard(editor, site):
     page.get_by_label("Arm only at set hours").check()
     page.get_by_label("Sun", exact=True).uncheck()
     page.get_by_label("Use rules of its own").check()
-    page.get_by_label("times within").fill("2")
+    page.get_by_label("times within").first.fill("2")
     assert_accessible(page)
     save(page)
 
@@ -140,4 +140,16 @@ def test_an_operator_pauses_and_resumes_but_cannot_edit(browser, service):
     assert_accessible(page)
     press(page, "Resume <b>Lobby</b>")
     expect(page.get_by_text("2 connecting")).to_be_visible()
+    assert page.errors == []
+
+
+def test_a_depth_camera_is_chosen_in_the_page_and_offers_no_map_of_hands(editor, site):
+    page = editor()
+    page.get_by_label("Sensor").select_option("depth")
+    save(page)
+    assert site.board.cameras["lobby"].sensor.kind == "depth"
+    page.reload()
+    expect(page.get_by_label("Sensor")).to_have_value("depth")
+    expect(page.get_by_text("shows no fingers")).to_be_visible()
+    expect(button(page, "Hand size")).to_be_hidden()
     assert page.errors == []

@@ -50,5 +50,5 @@ def test_a_playlist_from_a_camera_cannot_name_a_file_of_the_server(tmp_path):
         picture(f"{address}/list.m3u8")
 
 
-def test_the_gestures_are_those_of_the_models():
-    assert inspector.Inspector(Recognition()).gestures() == ["signal_for_help"]
+def test_the_gestures_are_those_of_the_models_and_the_wave():
+    assert inspector.Inspector(Recognition()).gestures() == ["signal_for_help", "two_arm_wave"]

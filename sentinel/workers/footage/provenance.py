@@ -54,6 +54,7 @@ def describe_method(perception: "Perception", config: Config, warnings: list[str
         config.rules,
         config.evidence.possible_confidence,
         " ".join(filter(None, [perception.notice, *warnings])) or None,
+        config.footage.sensor.name,
     )
 
 
