@@ -87,8 +87,8 @@ def _people(coverage: Coverage) -> str:
     if not coverage.people:
         return "No person was seen."
     return (
-        f"People whose hands could not be read reliably: {coverage.unreadable} of {coverage.people} "
-        f"({coverage.unreadable / coverage.people:.0%}); "
+        "People whose hands could not be read reliably: "
+        f"{coverage.unreadable} of {coverage.people} ({coverage.unreadable / coverage.people:.0%}); "
         f"{coverage.too_small} too small, {coverage.too_dark} too dark."
     )
 

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Literal
 
 from sentinel.config.recognition import Recognition, Rule
+from sentinel.config.sensor import SensorName
 from sentinel.video.places import Bookmark, GapKind
 
 Edges = tuple[float, float, float, float]
@@ -38,6 +39,7 @@ class Method:
     rules: tuple[Rule, ...]
     possible_confidence: float
     notice: str | None
+    sensor: SensorName = "rgb"
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,7 @@
 // How far a recording's findings can be trusted, and where they came from.
 
 import { element } from "../dom.js";
-import { counted, dateTime, duration, gestureName, timeZone } from "../words.js";
+import { capitalised, counted, dateTime, duration, gestureName, timeZone } from "../words.js";
 import { shareOf, size } from "./job.js";
 
 const STARTS = { user: "as typed in", metadata: "by the file's metadata, which may be the time of its export" };
@@ -35,12 +35,13 @@ export function sourceFacts(recording) {
   ]);
 }
 
-function methodRows({ version, models, recognition, rules, possible_confidence, notice }) {
+function methodRows({ version, models, recognition, rules, possible_confidence, notice, sensor }) {
   const model = ({ name, sha256 }) => element("p", {}, name, element("br"), element("span", { class: "mono muted" }, sha256));
   const { detector, t_early, t_late } = recognition;
   return [
     ["Rules", rules.map((rule) => element("p", {}, `${gestureName(rule.gesture)}, ${counted(rule.count, "time")} in ${rule.window} s`))],
     ["Settings", `Sentinel ${version}, detector ${detector}, t_early ${t_early}, t_late ${t_late}, possible_confidence ${possible_confidence}`],
+    ["Sensor", sensor !== "rgb" && capitalised(sensor)],
     ["Warning", notice],
     ["Models", models.map(model)],
   ];
