@@ -26,17 +26,16 @@ class _Backbone:
     """timm's, with the tag of its ImageNet weights."""
     first_tuned: str
     """What comes before this keeps its pretrained weights, which halves the time."""
-    side_px: int
     epochs: int
 
 
-_RESNET_18 = _Backbone("resnet18.a1_in1k", "layer3", 96, 12)
+_RESNET_18 = _Backbone("resnet18.a1_in1k", "layer3", 12)
 _BACKBONES = {
     "frame-vote-cnn": _RESNET_18,
     "resnet18": _RESNET_18,
-    "resnet50": _Backbone("resnet50.a1_in1k", "layer3.4", 96, 8),
-    "resnext50": _Backbone("resnext50_32x4d.a1h_in1k", "layer3.4", 96, 8),
-    "efficientnet-b0": _Backbone("efficientnet_b0.ra_in1k", "blocks.3", 96, 12),
+    "resnet50": _Backbone("resnet50.a1_in1k", "layer3.4", 8),
+    "resnext50": _Backbone("resnext50_32x4d.a1h_in1k", "layer3.4", 8),
+    "efficientnet-b0": _Backbone("efficientnet_b0.ra_in1k", "blocks.3", 12),
 }
 _SHIFT, _ZOOM, _TURN_DEGREES = 0.05, 0.15, 6.0
 
@@ -44,7 +43,7 @@ _SHIFT, _ZOOM, _TURN_DEGREES = 0.05, 0.15, 6.0
 def learn(course: Course) -> onnx.ModelProto:
     backbone = _BACKBONES[course.network]
     weights = find_weights(backbone.name, course.options.start)
-    side_px = min(course.options.side_px or backbone.side_px, SIDE_PX)
+    side_px = course.options.side_px or SIDE_PX
     return fit_network(
         course,
         lambda: _Classifier(backbone, len(course.classes), side_px, weights),
@@ -107,7 +106,7 @@ def _load(network: nn.Module, name: str, weights: Path) -> None:
 
 
 def _varied(crop: Image, rng: Generator) -> Image:
-    """Moved a little, and in other colours. Never mirrored: left and right are different signals."""
+    """Moved a little, and in other colours. Never mirrored, since left and right differ."""
     middle = SIDE_PX / 2, SIDE_PX / 2
     turn, zoom = rng.uniform(-_TURN_DEGREES, _TURN_DEGREES), np.exp(rng.uniform(-_ZOOM, _ZOOM))
     matrix = cv2.getRotationMatrix2D(middle, turn, zoom)
