@@ -3,11 +3,13 @@
 python -m benchmarks.waves simulated     # recall in 1080p, by the waver's height and condition
 python -m benchmarks.waves look-alikes   # false alerts among other movements of the arms
 python -m benchmarks.waves real DATA     # real clips, and UAV-GESTURE's skeletons
+python -m benchmarks.waves composed DATA # real sweeps, shrunk to 80 px and set into a real street
 
 The videos are kept in runs/scenes. Delete them after changing the simulator.
 """
 
 import functools
+import subprocess
 from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
@@ -122,6 +124,23 @@ def real(data: Path, folders: str = "body/clips/*,negatives/*,street,harsh/dark"
     for name, clips in found.items():
         alerted, counts = sum(bool(alerts) for _, alerts in clips), [len(it) for it, _ in clips]
         print(f"| {name} | {alerted} of {len(clips)} | {sum(counts)} | {counts[:12]} |")
+
+
+@app.command()
+def composed(data: Path):
+    """The people would be about 560 px tall if their clips showed their legs. Needs ffmpeg."""
+    (FOLDER / "waves").mkdir(parents=True, exist_ok=True)
+    for street in ("empty", "busy"):
+        found = []
+        for number, clip in enumerate(sorted(data.glob("body/clips/two-arm-sweep/*.mp4"))):
+            video = FOLDER / "waves" / f"{street}-{clip.name}"
+            paste = f"[1]scale=92:70[waver];[0][waver]overlay={200 + 280 * number}:240:shortest=1"
+            inputs = ["-stream_loop", "1", "-i", data / f"street/{street}.mp4"]
+            inputs += ["-stream_loop", "2", "-i", clip, "-filter_complex", paste]
+            command = ["ffmpeg", "-v", "error", "-y", *inputs, "-preset", "superfast", video]
+            subprocess.run(command, check=True)
+            found.append([*map(len, waves_in(video))])
+        print(f"{street}: waves and alerts in each: {found}")
 
 
 if __name__ == "__main__":

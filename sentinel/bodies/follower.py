@@ -1,6 +1,7 @@
 """Keeps every body in one camera's picture whose arms are doing something."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from sentinel.bodies.body import FollowedBody
 from sentinel.bodies.pose import Needs
@@ -47,12 +48,11 @@ class BodyFollower:
 
     def search(self, frame: Frame, tracks: Sequence[Track], motion: Sequence[Box]) -> None:
         """Looks for raised arms on the tracks just detected, and wherever those show no arms."""
-        for sight in self._candidates(frame, tracks, motion):
-            work = _work(len(self.followed(frame.time_s)), has_gestured=False)
-            if self._is_worth_following(sight, motion) and self._admits(work):
-                close = self._reader.find(frame, sight.trunk)
-                if close and self._is_worth_following(close, motion):
-                    self._start(close)
+        for sight in filter(None, (Sight.of(frame, track.detection) for track in tracks)):
+            self._consider(sight, motion, self._needs)
+        # These are few, and known to be moving on the spot, so one raised arm is enough.
+        for sight in self._distant(frame, tracks, motion):
+            self._consider(sight, motion, replace(self._needs, arms=1))
         for body in self.followed(frame.time_s):
             best = max(tracks, key=lambda it: it.detection.box.iou(body.last.box), default=None)
             body.owner = best.id if best and best.detection.box.iou(body.last.box) > 0.3 else None
@@ -62,10 +62,9 @@ class BodyFollower:
         followed = (body for body in self.bodies if body.is_followed(time_s))
         return sorted(followed, key=lambda body: body.track is None)
 
-    def _candidates(
+    def _distant(
         self, frame: Frame, tracks: Sequence[Track], motion: Sequence[Box]
     ) -> Iterator[Sight]:
-        yield from filter(None, (Sight.of(frame, track.detection) for track in tracks))
         people, clear_px = [track.detection for track in tracks], reliable_px(frame)
         known = [it.box for it in people if it.keypoints is not None and it.box.height >= clear_px]
         largest_px = max([clear_px, *(it.box.height for it in people if it.keypoints is None)])
@@ -75,12 +74,19 @@ class BodyFollower:
                 sights = self._reader.everyone_in(frame, square)
                 yield from (sight for sight in sights if sight.score >= _CLEAR_SCORE)
 
-    def _is_worth_following(self, sight: Sight, motion: Sequence[Box]) -> bool:
+    def _consider(self, sight: Sight, motion: Sequence[Box], needs: Needs) -> None:
+        work = _work(len(self.followed(sight.frame.time_s)), has_gestured=False)
+        if self._is_worth_following(sight, motion, needs) and self._admits(work):
+            close = self._reader.find(sight.frame, sight.trunk)
+            if close and self._is_worth_following(close, motion, needs):
+                self._start(close)
+
+    def _is_worth_following(self, sight: Sight, motion: Sequence[Box], needs: Needs) -> bool:
         """One look may fall between two waves, but the movement since the last shows them."""
         trunk, followed = sight.trunk, self.followed(sight.frame.time_s)
         if any(body.trunk.distance(trunk) < 2 * _DOUBLE for body in followed):
             return False
-        return wakes(self._needs, reaches(sight.keypoints, trunk.arm_px)) or trunk.is_swept(motion)
+        return wakes(needs, reaches(sight.keypoints, trunk.arm_px)) or trunk.is_swept(motion)
 
     def _start(self, sight: Sight) -> None:
         time_s = sight.frame.time_s

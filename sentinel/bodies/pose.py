@@ -49,6 +49,8 @@ class Needs:
     hands: bool = False
     wide: bool = False
     """Only an arm that is out to the side or above the shoulder counts towards `arms`."""
+    pause_s: float = 0.0
+    """For how long the arms may leave its `activities` without ending a gesture."""
     mean_s: float = 0.3
     """How long its verdicts are averaged. Raising it gives later gestures, and fewer false ones."""
 

@@ -13,7 +13,7 @@ def looks(motion_at, rounds, known=()):
 def test_movement_that_stays_in_one_place_gets_a_look_at_the_body_below_it():
     first, (square,) = looks(lambda _: [WAVING], 2)
     assert first == []
-    assert square.bounds.contains(1040, 500 + 110)
+    assert square.bounds.contains(1040, 500 + 100)
 
 
 def test_a_walker_gets_no_look():

@@ -19,7 +19,7 @@ def keypoints(left_degrees, right_degrees, length=1.0):
         joints[Joint.LEFT_SHOULDER + side, :2] = shoulder
         joints[Joint.LEFT_ELBOW + side, :2] = shoulder + 0.54 * arm
         joints[Joint.LEFT_WRIST + side, :2] = shoulder + arm
-        joints[Joint.LEFT_HIP + side :: 2, :2] = shoulder + [[0, 95], [0, 170], [0, 245]]
+        joints[Joint.LEFT_HIP + side :: 2, :2] = np.add(shoulder, [[0, 95], [0, 170], [0, 245]])
     return joints
 
 

@@ -22,21 +22,22 @@ class BodySpotter:
         self.recogniser = recogniser
         pace = Pace(recogniser.needs.mean_s, _LONGEST_STEP_S, is_chained=True)
         self._early = EarlyDetector(len(recogniser.classes), settings.t_early, _T_LATE, pace)
-        self._read_s = -math.inf
+        self._read_s = self._ran_s = -math.inf
 
     def read(self, poses: Sequence[BodyPose]) -> Iterator[tuple[Decision, BodyPose]]:
         """The gestures that end in those of `poses` that it has not read before."""
         for count, pose in enumerate(poses, 1):
-            if pose.time_s <= self._read_s:
-                continue
-            self._read_s = pose.time_s
-            if pose.activity in self.recogniser.needs.activities:
-                probabilities = self.recogniser.probabilities(list(poses)[:count], ())
-                decision = self._early.update(pose.time_s, probabilities)
-            else:
-                decision = self._early.end()
-            if decision:
-                yield decision, pose
+            if pose.time_s > self._read_s:
+                self._read_s = pose.time_s
+                if decision := self._decide(list(poses)[:count]):
+                    yield decision, pose
+
+    def _decide(self, poses: Sequence[BodyPose]) -> Decision | None:
+        needs, time_s = self.recogniser.needs, poses[-1].time_s
+        if poses[-1].activity not in needs.activities:
+            return self._early.end() if time_s - self._ran_s > needs.pause_s else None
+        self._ran_s = time_s
+        return self._early.update(time_s, self.recogniser.probabilities(poses, ()))
 
 
 class BodyGestureReader:
