@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from sentinel.cli.options import ConfigFile
-from sentinel.cli.workspace import Protocol, SensorName, WorkFolder, check_writable, work_folder
+from sentinel.cli.options import ConfigFile, SensorOption
+from sentinel.cli.workspace import Protocol, WorkFolder, check_writable, work_folder
 
 
 def evaluate(
@@ -35,7 +35,7 @@ def evaluate(
         Protocol | None, typer.Option(help="Test only on the clips that train holds out by it.")
     ] = None,
     seed: Annotated[int, typer.Option(min=0, help="That of train's uniform protocol.")] = 0,
-    sensor: SensorName = None,
+    sensor: SensorOption = None,
     work: WorkFolder = None,
     config_file: ConfigFile = None,
 ) -> None:

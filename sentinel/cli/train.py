@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sentinel.cli.options import ConfigFile
-from sentinel.cli.workspace import Protocol, SensorName, WorkFolder, check_writable, work_folder
+from sentinel.cli.options import ConfigFile, SensorOption
+from sentinel.cli.workspace import Protocol, WorkFolder, check_writable, work_folder
 from sentinel.errors import SentinelError
 
 if TYPE_CHECKING:
@@ -39,12 +39,17 @@ def train(
     ] = None,
     depth: Annotated[bool, typer.Option("--depth", help="Read depth clips (table2).")] = False,
     start: Annotated[
-        str | None, typer.Option("--from", metavar="FILE", help="A model to fine-tune.")
+        str | None,
+        typer.Option(
+            "--from",
+            metavar="FILE",
+            help="A model to fine-tune. For an image classifier, timm weights or none.",
+        ),
     ] = None,
     side: Annotated[
         int | None, typer.Option(min=32, max=512, help="An image classifier's input, in pixels.")
     ] = None,
-    sensor: SensorName = None,
+    sensor: SensorOption = None,
     protocol: Annotated[
         Protocol | None,
         typer.Option(help="Hold out whole people (the default), or 15% of every class's clips."),

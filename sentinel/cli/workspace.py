@@ -10,10 +10,6 @@ from sentinel.errors import SentinelError
 from sentinel.paths import cache_dir
 
 Protocol = Literal["subject-independent", "uniform"]
-SensorName = Annotated[
-    Literal["rgb", "thermal", "thermal-black-hot", "depth"] | None,
-    typer.Option(help="What filmed the data. It chooses rows of a CSV that names several."),
-]
 WorkFolder = Annotated[
     Path | None,
     typer.Option(metavar="FOLDER", help="For readings and checkpoints. By default, the cache."),

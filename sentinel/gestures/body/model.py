@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ from sentinel.bodies.pose import BodyPose
 from sentinel.errors import SentinelError
 from sentinel.geometry import Floats
 from sentinel.gestures.body.kinds import KINDS
-from sentinel.gestures.body.repertoire import Repertoire, bout
+from sentinel.gestures.body.repertoire import PAUSE_S, Repertoire, bout
 from sentinel.gestures.body.window import once_per_pose, sampled
 from sentinel.gestures.recogniser import NO_GESTURE
 from sentinel.inference.runtime import Network, metadata, read_graph
@@ -38,7 +39,6 @@ class BodyModel:
                 f'"{path}" is not a body model. Name a file that "sentinel train" wrote.'
             )
         self._kind = KINDS[self.kind]
-        self.needs = self._kind.needs
         self.labels: tuple[str, ...] = tuple(json.loads(properties["classes"]))
         """All that the network tells apart."""
         self.classes = (NO_GESTURE, *(name for name in self.labels if name not in RESTING))
@@ -46,6 +46,7 @@ class BodyModel:
         self.trained_on: list[str] = json.loads(properties.get("trained_on", "[]"))
         self.sensors: list[str] = json.loads(properties.get("sensors", "[]"))
         self._repertoire = Repertoire.from_json(properties.get("repertoire", "{}"))
+        self.needs = replace(self._kind.needs, mean_s=self._repertoire.mean_s, pause_s=PAUSE_S)
         self.network = Network.cached(path, lambda: graph)
         self._gestures = [self.labels.index(name) for name in self.classes[1:]]
         self._vote = once_per_pose(self._classify_frame)

@@ -16,11 +16,12 @@ from sentinel.bodies.trunk import ELBOWS, WRISTS
 from sentinel.geometry import Floats
 from sentinel.gestures.body.joints import about_shoulders, joints_at
 
-_PAUSE_S = 0.7
+PAUSE_S = 1.0
 """Arms that stay down for this long begin another bout."""
 _RISING_S = 0.3
 _OUTLINE_S = 1.8
 _WEIGHTS = np.tile(np.repeat([0.5, 0.5, 1, 1], 2), 2)
+_MEAN_S = 0.1, 0.45
 _FADE = 0.4
 """A class closes over this share of its radius, so that noise does not switch it."""
 
@@ -29,7 +30,7 @@ def bout(poses: Sequence[BodyPose]) -> Sequence[BodyPose]:
     """The poses since the arms last rose."""
     first, out_s = len(poses) - 1, poses[-1].time_s
     for index in reversed(range(len(poses))):
-        if out_s - poses[index].time_s > _PAUSE_S:
+        if out_s - poses[index].time_s > PAUSE_S:
             break
         if poses[index].activity != Activity.NEUTRAL:
             first, out_s = index, poses[index].time_s
@@ -73,6 +74,8 @@ class Habit:
     radius: float
     """How far from the nearest outline another person's may be."""
     wait_s: float
+    spare_s: float
+    """How long it goes on after `wait_s`."""
     least_swing: float
     """Tells a small movement from a hand that is held in the same place."""
 
@@ -95,6 +98,12 @@ class Repertoire:
                 for name, it in json.loads(text).items()
             }
         )
+
+    @property
+    def mean_s(self) -> float:
+        """Verdicts are averaged for as long as lets the shortest gesture still be decided."""
+        spare_s = min((habit.spare_s for habit in self.habits.values()), default=1.0)
+        return float(np.clip(spare_s / 3, *_MEAN_S))
 
     def as_note(self) -> dict[str, Any]:
         return {

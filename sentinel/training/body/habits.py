@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from sentinel.bodies.pose import BodyPose
+from sentinel.bodies.pose import Activity, BodyPose
 from sentinel.geometry import Floats
 from sentinel.gestures.body.model import RESTING
 from sentinel.gestures.body.repertoire import Habit, Repertoire, distances, outline, swing
@@ -14,9 +14,9 @@ from sentinel.training.body.takes import BodyTake, gesturing, held, ready_s
 
 _MAX_OUTLINES = 120
 _STEP_S = 0.3
-_COVERED, _MARGIN = 0.9, 1.15
+_COVERED, _MARGIN = 0.9, 1.5
 _SWING_SHARE, _JITTER = 0.7, 0.05
-_MIN_RADIUS, _MAX_RADIUS = 0.12, 0.25
+_MIN_RADIUS, _MAX_RADIUS = 0.15, 0.26
 
 
 def learn_repertoire(takes: Sequence[BodyTake], rng: Generator) -> Repertoire:
@@ -28,6 +28,8 @@ def learn_repertoire(takes: Sequence[BodyTake], rng: Generator) -> Repertoire:
 def _habit(takes: Sequence[BodyTake], rng: Generator) -> Habit | None:
     """None if no arm was ever seen, as in takes without keypoints."""
     bouts = [(take.person, gesturing(held(take.poses))) for take in takes if take.poses]
+    # Where the detector missed the raised arm, a take would pass off standing as the gesture.
+    bouts = [it for it in bouts if it[1][0].activity != Activity.NEUTRAL] or bouts
     moments = [(person, part) for person, poses in bouts for part in _moments(poses)]
     chosen = [moments[index] for index in rng.permutation(len(moments))[:_MAX_OUTLINES]]
     outlines = np.array([outline(poses) for _, poses in chosen])
@@ -37,10 +39,12 @@ def _habit(takes: Sequence[BodyTake], rng: Generator) -> Habit | None:
     missing = np.isnan(outlines).sum(axis=1)
     kept = missing <= np.median(missing)
     people = np.array([person for person, _ in chosen])[kept]
-    wait_s = float(np.quantile([ready_s(poses) for _, poses in bouts], 0.25))
+    times_s = [(ready_s(poses), poses[-1].time_s - poses[0].time_s) for _, poses in bouts]
+    wait_s, lasts_s = np.quantile(times_s, 0.25, axis=0).tolist()
     swings = np.quantile([swing(each) for each in outlines[kept]], 1 - _COVERED)
     least_swing = _SWING_SHARE * float(swings) - _JITTER
-    return Habit(outlines[kept], _radius(outlines[kept], people), wait_s, least_swing)
+    radius = _radius(outlines[kept], people)
+    return Habit(outlines[kept], radius, wait_s, lasts_s - wait_s, least_swing)
 
 
 def _moments(poses: Sequence[BodyPose]) -> Iterator[Sequence[BodyPose]]:

@@ -8,7 +8,7 @@ from sentinel.gestures.body.joints import OPPOSITES, joints_at
 from sentinel.gestures.body.kinds import KINDS
 from sentinel.gestures.body.skeleton import SKELETON, encode_skeleton
 from sentinel.training.body.learners import LEARNERS
-from tests.support.skeletons import perform
+from tests.support.stick_figures import perform
 
 TIMES_S = 4 - SKELETON.ages_s
 
