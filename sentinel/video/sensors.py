@@ -1,4 +1,4 @@
-"""Makes any sensor's frames into what the models expect: the warm, or the near, is bright."""
+"""Makes any sensor's frames into what the models expect: the warm is dark, the near is bright."""
 
 import functools
 from dataclasses import replace
@@ -41,16 +41,17 @@ class SensorAdapter:
     def adapt(self, frame: Frame) -> Frame:
         """Raises WrongSensorError. A frame that needs no change is given back as it is."""
         check_sensor(frame, self._sensor)
-        counts, is_black_hot = frame.counts, self._sensor.hot == "black"
-        if counts is None and not is_black_hot:
+        kind, counts, is_black_hot = self._sensor.kind, frame.counts, self._sensor.hot == "black"
+        if kind == "rgb" or (counts is None and is_black_hot):
             return frame
+        # Detectors know dark figures on a light ground far better than glowing ones.
         if counts is None:
             planes = replace(frame.planes, y=~frame.planes.y)
-        elif self._sensor.kind == "depth":
-            planes = Planes.of_grey(_nearness().take(counts))
-        else:
+        elif kind == "thermal":
             warmth = ~counts if is_black_hot else counts
-            planes = Planes.of_grey(self._levels.show(warmth, frame.time_s))
+            planes = Planes.of_grey(~self._levels.show(warmth, frame.time_s))
+        else:
+            planes = Planes.of_grey(_nearness().take(counts))
         return Frame(frame.time_s, frame.width, frame.height, lambda: planes, counts)
 
 

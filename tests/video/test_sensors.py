@@ -20,9 +20,11 @@ THERMAL, BLACK_HOT, DEPTH = map(Sensor.named, ("thermal", "thermal-black-hot", "
 
 
 def shown(pictures, sensor=THERMAL):
+    """How warm, or how near, each pixel looks to the models."""
     adapter = SensorAdapter(sensor)
     frames = (Frame.from_counts(n / 10, picture) for n, picture in enumerate(pictures))
-    return [adapter.adapt(frame).planes.y.astype(int) for frame in frames]
+    greys = [adapter.adapt(frame).planes.y.astype(int) for frame in frames]
+    return greys if sensor == DEPTH else [255 - grey for grey in greys]
 
 
 def contrast(grey):
@@ -71,10 +73,11 @@ def test_it_follows_at_once_when_the_camera_recalibrates():
     assert np.abs(after - before).max() <= 1
 
 
-def test_black_hot_becomes_white_hot():
+def test_the_models_see_warmth_dark_whichever_way_the_camera_shows_it():
     assert np.array_equal(shown([~thermal_room()], BLACK_HOT), shown([thermal_room()]))
     frame = Frame.from_rgb(0, np.full((8, 8, 3), 40, np.uint8))
-    assert (SensorAdapter(BLACK_HOT).adapt(frame).scaled(8) == 215).all()
+    assert (SensorAdapter(THERMAL).adapt(frame).scaled(8) == 215).all()
+    assert SensorAdapter(BLACK_HOT).adapt(frame) is frame
 
 
 def test_on_depth_the_near_is_bright_and_holes_are_black():
