@@ -2,6 +2,7 @@
 
 python -m benchmarks.waves simulated     # recall in 1080p, by the waver's height and condition
 python -m benchmarks.waves look-alikes   # false alerts among other movements of the arms
+python -m benchmarks.waves harsh         # both default alerts in gear, smoke and darkness
 python -m benchmarks.waves real DATA     # real clips, and UAV-GESTURE's skeletons
 python -m benchmarks.waves composed DATA # real sweeps, shrunk to 80 px and set into a real street
 
@@ -23,11 +24,14 @@ from benchmarks.skeletons import uav_takes
 from sentinel.bodies.separator import Separator
 from sentinel.bodies.trunk import Trunk
 from sentinel.config.recognition import Recognition, Rule
-from sentinel.events import TWO_ARM_WAVE, Alert, Gesture
+from sentinel.events import SIGNAL_FOR_HELP, TWO_ARM_WAVE, Alert, Gesture
 from sentinel.gestures.body.reader import BodySpotter
 from sentinel.gestures.body.wave import TwoArmWave
 from sentinel.rules.counter_gesture import CounterGesture
+from sentinel.simulation.appearance import Gear
+from sentinel.simulation.arms.operators import HARSH, operator
 from sentinel.simulation.arms.scenes import arm_look_alikes, waving
+from sentinel.simulation.scenes import signalling
 from sentinel.simulation.sensor import Sensor
 
 # Tuning used seeds below 200.
@@ -80,6 +84,32 @@ def simulated(each: int = 20, seed: int = EXAM_SEED, only: str = "", jobs: int =
             alerted, counted = sum(map(len, delays_s)), f"{sum(counts)} of {3 * each}"
             print(f"| {condition} | {alerted} of {each} | {counted} | {sum(wrong)} |", flush=True)
     print("Seconds from the third wave's top (50%, 95%):", np.percentile(all_delays_s, [50, 95]))
+
+
+def endure(condition, seed):
+    """Whether three waves alert, and whether three folds of a 64 px hand do."""
+    waver = operator(seed, TWO_ARM_WAVE, condition, duration_s=4, start_s=1, fps=15)
+    signaller = signalling(seed, hand_px=64)
+    (actor,) = signaller.actors
+    if HARSH[condition].gear:
+        gear = Gear.firefighter(np.random.default_rng(seed))
+        actor = replace(actor, appearance=actor.appearance.wearing(gear))
+    signaller = replace(signaller, actors=(actor,), sensor=waver.sensor, smoke=waver.smoke)
+    return [
+        any(isinstance(it, Alert) and it.gesture.name == name for _, it in replay(video))
+        for name, scene in {TWO_ARM_WAVE: waver, SIGNAL_FOR_HELP: signaller}.items()
+        for video in [filmed(scene, FOLDER / "waves" / f"{name}-{condition}-{seed}.mp4")]
+    ]
+
+
+@app.command()
+def harsh(each: int = 12, seed: int = EXAM_SEED, jobs: int = 2):
+    print("| Condition | Wave | Signal for Help |\n|---|---|---|")
+    with ProcessPoolExecutor(jobs) as pool:
+        for condition in ("clear", "gear", "smoke", "smoke_and_gear", "dark"):
+            outcomes = pool.map(functools.partial(endure, condition), range(seed, seed + each))
+            waves, signals = np.sum(list(outcomes), axis=0)
+            print(f"| {condition} | {waves} of {each} | {signals} of {each} |", flush=True)
 
 
 def watch(seed):

@@ -17,7 +17,7 @@ _LEVEL = 0.6
 """The most by which two wrists differ in height when they do the same thing."""
 _TOP_DEGREES, _CROSSED_DEGREES = 42.0, -5.0
 _SWING_DEGREES = 30.0
-_LONGEST_TOP_S = 2.0
+_FASTEST_S, _LONGEST_TOP_S = 0.45, 2.0
 _SHOWN_S = 0.15
 
 
@@ -69,7 +69,7 @@ def _wave_ends(times_s: Sequence[float], reach: Floats) -> list[int]:
         if top is not None and time_s - top_s > _LONGEST_TOP_S:
             widest, top = np.full(2, -np.inf), None
         if top is not None and is_spread[n] and _has_swung(top, degrees[n]):
-            ends.append(n)
+            ends += [n] if not ends or time_s - times_s[ends[-1]] >= _FASTEST_S else []
             widest, top = degrees[n], None
         elif is_top[n] and top is not None:
             top, top_s = (degrees[n], time_s) if degrees[n].sum() < top.sum() else (top, top_s)
