@@ -30,8 +30,8 @@ def train(
         typer.Option(
             metavar="NAME",
             help="For hands: joints, heatmap or table2. For bodies: skeleton-svm, "
-            "skeleton-hands-svm, st-gcn, st-gcn-hands, hog-svm, frame-vote-hog, frame-vote-cnn, "
-            "motion-history, resnet18, resnet50, resnext50 or efficientnet-b0.",
+            "skeleton-hands-svm, skeleton-lda, st-gcn, st-gcn-hands, hog-svm, frame-vote-hog, "
+            "frame-vote-cnn, motion-history, resnet18, resnet50, resnext50 or efficientnet-b0.",
         ),
     ] = "joints",
     frames: Annotated[

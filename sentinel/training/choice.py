@@ -64,7 +64,7 @@ class Choice:
         if self.depth:
             raise SentinelError("--depth is for table2. For a body, use --sensor depth.")
         self._refuse("--frames", self.frames)
-        if LEARNERS[self.network] == "svm":
+        if LEARNERS[self.network] in {"svm", "discriminant"}:
             self._refuse("--epochs", self.options.epochs)
         if LEARNERS[self.network] != "stills":
             self._refuse("--from", self.options.start)

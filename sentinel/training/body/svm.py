@@ -19,6 +19,7 @@ _C = 10.0
 _EXAMPLES_PER_TAKE, _MIN_EXAMPLES, _MAX_EXAMPLES = 12, 300, 4000
 _MAX_VALUES = 200_000_000
 _FOLDS = 3
+_SHARPNESS = 2.0, 6.0
 _NEVER = -10.0
 
 
@@ -44,7 +45,7 @@ def fit_svm(
     shares, biases = _fit(products, labels, classes)
     sharpness = _sharpness(products, labels, classes, people)
     weights = (sharpness / spread * shares).astype(np.float32) @ rows
-    return _network(inputs.shape[1:], weights, sharpness * biases - weights @ mean)
+    return linear_network(inputs.shape[1:], weights, sharpness * biases - weights @ mean)
 
 
 def _fit(products: Floats, labels: NDArray[np.int64], classes: int) -> tuple[Floats, Floats]:
@@ -67,16 +68,21 @@ def _sharpness(
     for out in (folds == fold for fold in np.unique(folds)):
         shares, biases = _fit(products[~out][:, ~out], labels[~out], classes)
         margins[out] = products[out][:, ~out] @ shares.T + biases
+    return sharpness_for(margins, labels, _SHARPNESS)
+
+
+def sharpness_for(margins: Floats, labels: NDArray[np.int64], bounds: tuple[float, float]) -> float:
+    """The factor that makes a softmax of held-out margins fit their labels best."""
 
     def loss(sharpness: float) -> float:
         chances = log_softmax(sharpness * margins, axis=1)[np.arange(len(labels)), labels]
         # A class that one person alone shows cannot be learnt without them.
         return -float(np.maximum(chances, -7).mean())
 
-    return float(minimize_scalar(loss, bounds=(2, 6)).x)
+    return float(minimize_scalar(loss, bounds=bounds).x)
 
 
-def _network(shape: Sequence[int], weights: Floats, biases: Floats) -> onnx.ModelProto:
+def linear_network(shape: Sequence[int], weights: Floats, biases: Floats) -> onnx.ModelProto:
     graph = helper.make_graph(
         [
             helper.make_node("Flatten", ["input"], ["features"]),
