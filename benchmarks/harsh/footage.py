@@ -50,4 +50,4 @@ def write_data_set(folder: Path, sensor: str, training: range, test: range) -> P
 def vocabulary_scene(person: int, action: str, condition: str) -> Scene:
     """From rest to rest, in a picture large enough that the nearer people's hands can be read."""
     lens = Lens((960, 540), 69)
-    return operator(person, action, condition, take=1, start_s=1.0, lens=lens, fps=10)
+    return operator(person, action, condition, take=1, duration_s=3.5, start_s=0.5, lens=lens)

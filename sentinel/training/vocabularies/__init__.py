@@ -1,0 +1,1 @@
+"""Recipes of the ready vocabularies, which learn from the simulator alone."""
