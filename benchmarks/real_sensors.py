@@ -149,10 +149,8 @@ def depth(data: Path):
         events += sum(len(pipeline.step(frame)) for frame in frames)
     print(f"Pictures by the number of people found: {dict(found)}. Two-arm waves: {events}")
     for name, apart_m in errors.items():
-        within = np.mean(np.array(apart_m) < 0.15)
-        print(
-            f"{name}: median {np.median(apart_m):.2f} m, {within:.0%} within 0.15 m of {len(apart_m)}"
-        )
+        median_m, within = np.median(apart_m), np.mean(np.array(apart_m) < 0.15)
+        print(f"{name}: median {median_m:.2f} m, {within:.0%} within 0.15 m of {len(apart_m)}")
     for action, counts in verdicts.items():
         print(action, {name: f"{count / counts.total():.0%}" for name, count in counts.items()})
 

@@ -39,7 +39,7 @@ class Levels:
         levels = np.concatenate([[0], self._weights.cumsum()]) * 255 / self._weights.sum()
         table = np.interp(np.arange(int(counts.max()) + 1), self._edges, levels + 0.5)
         table[0] = 0
-        return table.astype(np.uint8).take(counts)
+        return np.asarray(table.astype(np.uint8).take(counts))
 
     @property
     def _edges(self) -> Floats:

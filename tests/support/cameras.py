@@ -16,7 +16,7 @@ class FakeInspector:
         raise SentinelError("The camera is unreachable.")
 
     def gestures(self):
-        return ["signal_for_help"]
+        return ["signal_for_help", "two_arm_wave"]
 
 
 def hours_from_now(start_h, end_h):

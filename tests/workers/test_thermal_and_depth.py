@@ -3,8 +3,12 @@
 import json
 from dataclasses import replace
 
+import cv2
+import numpy as np
 import pytest
 
+from sentinel.cli.checkup.vision import check_models
+from sentinel.cli.service import running
 from sentinel.config.camera import Camera
 from sentinel.config.recognition import Rule
 from sentinel.errors import SentinelError
@@ -24,6 +28,7 @@ from tests.support.clips import write_clip
 from tests.support.command import sentinel
 from tests.support.footage import alerts, gestures
 from tests.support.sensors import thermal_room, write_counts, write_pictures
+from tests.support.waiting import until
 
 
 def waver(kind):
@@ -113,3 +118,28 @@ def test_depth_with_rules_only_for_hands_is_refused():
 def test_work_done_for_one_sensor_is_not_resumed_for_another():
     names = ("rgb", "thermal", "thermal-black-hot")
     assert len({repr(prepare(offline_config(footage={"sensor": name}))) for name in names}) == 3
+
+
+def test_a_depth_camera_under_watch_raises_an_alert_with_a_snapshot(tmp_path):
+    write_depth(waver("depth"), path := tmp_path / "wave.mkv")
+    camera = Camera(id="bay", url=str(path), sensor="depth")
+    with running(offline_config(server={"port": 0}, cameras=[camera]), tmp_path, print) as service:
+        service.supervisor.start()
+        alert, *_ = until(service.site.alerts.current, 180)
+        jpeg = service.site.alerts.snapshot(alert.id)
+    assert alert.gesture == "two_arm_wave"
+    assert cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_GRAYSCALE).std() > 20
+
+
+def test_track_follows_one_person_through_depth_video(tmp_path):
+    write_depth(waver("depth"), path := tmp_path / "wave.mkv")
+    with sentinel("track", path, "--sensor", "depth") as command:
+        assert command.process.wait(300) == 0, command.log
+        assert {row.split(",")[1] for row in command.out.splitlines()} == {"1"}
+
+
+def test_doctor_names_a_depth_camera_that_could_raise_no_alert():
+    camera = Camera(id="bay", url="0", sensor="depth", rules=[Rule()])
+    verdict = check_models(offline_config(), [camera])
+    assert verdict.level == "problem"
+    assert 'Camera "bay": Depth pictures show no fingers' in verdict.text
