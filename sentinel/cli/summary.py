@@ -88,7 +88,8 @@ def _people(coverage: Coverage) -> str:
         return "No person was seen."
     return (
         "People whose hands could not be read reliably: "
-        f"{coverage.unreadable} of {coverage.people} ({coverage.unreadable / coverage.people:.0%}); "
+        f"{coverage.unreadable} of {coverage.people} "
+        f"({coverage.unreadable / coverage.people:.0%}); "
         f"{coverage.too_small} too small, {coverage.too_dark} too dark."
     )
 

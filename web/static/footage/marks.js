@@ -6,6 +6,8 @@ import { counted, dateTime, duration, gestureName, percent, position } from "../
 /** A finding is shown from this long before its first gesture until this long after its last. */
 export const LEAD_S = 2;
 const HAND_S = 0.6;
+/** Under a box that reaches further down the picture, a label would be cut off. */
+const LOWEST_LABEL = 0.88;
 
 const NAMES = { alert: "Alert", possible: "Possible signal", damaged: "Damaged", missing: "Missing", truncated: "Cut short" };
 
@@ -66,5 +68,5 @@ export function boxes({ kind, signal: { folds, track } }, time) {
 function box(kind, [x1, y1, x2, y2], label) {
   const edges = { left: x1, top: y1, width: x2 - x1, height: y2 - y1 };
   const properties = Object.fromEntries(Object.entries(edges).map(([name, share]) => [name, `${100 * share}%`]));
-  return styled(element("div", { class: "box", "data-kind": kind }, label), properties);
+  return styled(element("div", { class: "box", "data-kind": kind, "data-low": y2 > LOWEST_LABEL }, label), properties);
 }

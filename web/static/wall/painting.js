@@ -7,7 +7,7 @@ const colour = (name) => styles.getPropertyValue(name);
 const INKS = { person: colour("--accent"), counting: colour("--warn"), alarm: colour("--alarm") };
 const LABEL_HEIGHT = 20;
 /** Someone far away is a few pixels on a tile, whom a tight frame would cover. */
-const SMALLEST_MARK = 34;
+const SMALLEST_MARK = 46;
 /** On a smaller picture, labels would collide with the tile's own flags. */
 const NARROWEST_LABELLED = 300;
 const FONT = `700 13px ${styles.fontFamily}`;
