@@ -20,7 +20,6 @@ import numpy as np
 import typer
 
 from benchmarks.simulated import filmed, replay
-from benchmarks.skeletons import uav_takes
 from sentinel.bodies.separator import Separator
 from sentinel.bodies.trunk import Trunk
 from sentinel.config.recognition import Recognition, Rule
@@ -144,6 +143,8 @@ def waves_of(skeletons):
 
 @app.command()
 def real(data: Path, folders: str = "body/clips/*,negatives/*,street,harsh/dark"):
+    from benchmarks.skeletons import uav_takes  # It needs torch.
+
     found = defaultdict(list)
     for take in uav_takes(data / "body"):
         found[f"UAV-GESTURE {take.label}"].append(waves_of(take.poses))

@@ -25,6 +25,7 @@ from sentinel.rules.counter_gesture import CounterGesture
 from sentinel.tracking.tracker import Tracker
 from sentinel.video.enhancement import EnhancedFrame
 from sentinel.video.frame import Frame
+from sentinel.video.haze import unveiled
 from sentinel.video.sensors import SensorAdapter
 
 MIN_STEP_S = 0.045
@@ -93,7 +94,7 @@ class Pipeline:
 
     def _search(self, frame: Frame, enhanced: Frame) -> None:
         motion = self._motion.take()
-        detections = self._people.detect(enhanced, motion)
+        detections = self._people.detect(unveiled(enhanced), motion)
         tracks = self._tracker.update(frame.time_s, detections, frame)
         for follower in self._followers:
             follower.search(enhanced, tracks, motion)

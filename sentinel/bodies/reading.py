@@ -9,6 +9,7 @@ from sentinel.bodies.wrists import WristReader
 from sentinel.detection.people import Detection, PersonDetector
 from sentinel.geometry import Box, Floats, Region
 from sentinel.video.frame import Frame
+from sentinel.video.haze import unveiled
 
 _INPUT_PX = 160
 """A size that the search for people has compiled already."""
@@ -48,7 +49,7 @@ class BodyReader:
             self._foreground.watch(frame)
 
     def everyone_in(self, frame: Frame, square: Region) -> list[Sight]:
-        found = self._detector.detect(frame, square.bounds, _INPUT_PX)
+        found = self._detector.detect(unveiled(frame), square.bounds, _INPUT_PX)
         return list(filter(None, (Sight.of(frame, each) for each in found)))
 
     def find(self, frame: Frame, expected: Trunk) -> Sight | None:
@@ -66,7 +67,7 @@ class BodyReader:
             sight.box,
             sight.keypoints,
             activity,
-            frame.crop(square, px, px) if px else None,
+            unveiled(frame).crop(square, px, px) if px else None,
             self._foreground.mask(frame.time_s, square, px) if self._foreground else None,
             self._wrists.read(frame, sight.keypoints, trunk, before) if self._wrists else hands,
         )
