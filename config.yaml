@@ -11,6 +11,7 @@ cameras:
   #   url: rtsp://192.0.2.10:554/stream1   # The main stream: hands need the pixels.
   #   username: viewer
   #   password: ${LOBBY_PASSWORD}
+  #   sensor: rgb                    # Or thermal, thermal-black-hot or depth: docs/sensors.md.
   #
   # - id: desk
   #   url: 0                         # A webcam by its number. A video file plays in a loop.

@@ -7,12 +7,13 @@ from sentinel.bodies.pose import Activity, BodyPose, Needs
 from sentinel.bodies.trunk import Trunk
 from sentinel.bodies.wrists import WristReader
 from sentinel.detection.people import Detection, PersonDetector
+from sentinel.detection.window import SIDES_PX, square_within
 from sentinel.geometry import Box, Floats, Region
 from sentinel.video.frame import Frame
 from sentinel.video.haze import unveiled
 
-_INPUT_PX = 160
-"""A size that the search for people has compiled already."""
+_INPUT_PX, _NEAR_INPUT_PX = SIDES_PX
+"""Sizes that the search for people has compiled already."""
 _LEAST_SCORE = 0.15
 _SAME_BODY = 0.8
 """In arm lengths from where it was expected."""
@@ -41,7 +42,7 @@ class BodyReader:
     def __init__(self, detector: PersonDetector, wrists: WristReader | None, needs: Needs) -> None:
         self._detector = detector
         self._wrists = wrists if needs.hands else None
-        self._crop_px = needs.crop_px
+        self._needs = needs
         self._foreground = Foreground() if needs.foreground else None
 
     def watch(self, frame: Frame) -> None:
@@ -49,7 +50,12 @@ class BodyReader:
             self._foreground.watch(frame)
 
     def everyone_in(self, frame: Frame, square: Region) -> list[Sight]:
-        found = self._detector.detect(unveiled(frame), square.bounds, _INPUT_PX)
+        area, side_px = square.bounds, _INPUT_PX
+        if square.height > frame.height and not self._needs.wide:
+            # The picture cuts off someone this near, and a small view misplaces their low wrists.
+            side = min(square.width, max(frame.width, frame.height))
+            area, side_px = square_within(frame.box, area.centre, side), _NEAR_INPUT_PX
+        found = self._detector.detect(unveiled(frame), area, side_px)
         return list(filter(None, (Sight.of(frame, each) for each in found)))
 
     def find(self, frame: Frame, expected: Trunk) -> Sight | None:
@@ -60,7 +66,7 @@ class BodyReader:
     def describe(
         self, sight: Sight, trunk: Trunk, activity: Activity, before: BodyPose | None
     ) -> BodyPose:
-        frame, px, square = sight.frame, self._crop_px, trunk.square
+        frame, px, square = sight.frame, self._needs.crop_px, trunk.square
         hands = (None, None)
         return BodyPose(
             frame.time_s,

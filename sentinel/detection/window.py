@@ -8,7 +8,7 @@ from sentinel.detection.people import Detection, PersonDetector, is_among
 from sentinel.geometry import Box
 from sentinel.video.frame import Frame
 
-_SIDES_PX = (160, 288)
+SIDES_PX = (160, 288)
 """In the detector's input. Each size is compiled, and held in memory, by itself."""
 _MARGIN_PX, _EDGE_PX = 12, 2
 
@@ -28,10 +28,10 @@ def search_window(
     stirred = [*motion, *(person.box for person in known if person not in still)]
     wanted = Box.around(np.reshape(stirred, (-1, 2))).padded(_MARGIN_PX * scale)
     wanted = wanted.intersection(frame.box)
-    side_px = next((px for px in _SIDES_PX if max(wanted.width, wanted.height) <= px * scale), None)
+    side_px = next((px for px in SIDES_PX if max(wanted.width, wanted.height) <= px * scale), None)
     if side_px is None:
         return None
-    window = _square_within(frame.box, wanted.centre, side_px * scale)
+    window = square_within(frame.box, wanted.centre, side_px * scale)
     taken = [person.box for person in still]
     found = [
         person
@@ -47,11 +47,11 @@ def search_window(
 def warm_up(detector: PersonDetector) -> None:
     """Compiles each size now, which would otherwise hold a camera up just as someone appears."""
     blank = Frame.from_rgb(0, np.zeros((8, 8, 3), np.uint8))
-    for side_px in _SIDES_PX:
+    for side_px in SIDES_PX:
         detector.detect(blank, blank.box, side_px)
 
 
-def _square_within(picture: Box, centre: tuple[float, float], side: float) -> Box:
+def square_within(picture: Box, centre: tuple[float, float], side: float) -> Box:
     """As near to `centre` as it can be without wasting pixels outside the picture."""
     x, y = (
         min(max(at, side / 2), length - side / 2) if side < length else length / 2
