@@ -2,7 +2,7 @@
 
 python -m benchmarks.skeletons [--data ../shared/data/body] [--set NAME] [--network NAME]
 
-Choose designs with `--set utd-mhad-validation`, which reads none of the people reported on.
+Choose designs with the sets whose names end in -validation: see docs/body-benchmarks.md.
 """
 
 import argparse
@@ -20,8 +20,9 @@ from sentinel.bodies.pose import Activity, BodyPose
 from sentinel.geometry import Box
 from sentinel.gestures.body.graph import Skeleton, encode_graph
 from sentinel.gestures.body.model import BodyModel
+from sentinel.gestures.body.summary import encode_summary
 from sentinel.inference.runtime import Network, read_graph
-from sentinel.training.body import motion_history, st_gcn, svm
+from sentinel.training.body import discriminant, motion_history, st_gcn, svm
 from sentinel.training.body.course import Course, Example, Options
 from sentinel.training.body.learners import train_body
 from sentinel.training.body.takes import BodyTake
@@ -41,6 +42,7 @@ KINECT = Skeleton(
 )
 KINECT_LEARNERS = {
     "skeleton-svm": svm.learn,
+    "skeleton-lda": partial(discriminant.learn, skeleton=KINECT),
     "motion-history": partial(motion_history.learn, skeleton=KINECT),
     "st-gcn": partial(st_gcn.learn, skeleton=KINECT),
 }
@@ -96,7 +98,9 @@ class ActionCourse(Course):
 
     def __init__(self, network, takes, options):
         super().__init__(network, takes, options)
-        self.kind = replace(self.kind, encode=partial(encode_graph, skeleton=KINECT))
+        # The SVM's own measures are for flat COCO skeletons, so here it gets the plain samples.
+        encode = encode_summary if network == "skeleton-lda" else encode_graph
+        self.kind = replace(self.kind, encode=partial(encode, skeleton=KINECT))
         self.classes = self.classes[1:]
 
     def examples(self, rng):
@@ -131,6 +135,12 @@ def uav_folds(data):
     return [split(takes, lambda person, fold=fold: person % 3 == fold) for fold in range(3)]
 
 
+def uav_validation_folds(data):
+    """Within the first fold's training people, who are the other two folds' test people."""
+    takes, _ = uav_folds(data)[0]
+    return [split(takes, pair.__contains__) for pair in ((1, 5), (4, 11), (13, 14))]
+
+
 def utd_folds(data):
     return [split(utd_takes(data), lambda person: person % 2 == 0)]
 
@@ -142,6 +152,7 @@ def utd_validation_folds(data):
 
 SETS = {
     "uav-gesture": (uav_folds, answers_to_windows),
+    "uav-gesture-validation": (uav_validation_folds, answers_to_windows),
     "utd-mhad": (utd_folds, answers_to_actions),
     "utd-mhad-validation": (utd_validation_folds, answers_to_actions),
 }

@@ -16,6 +16,7 @@ LEARNERS: dict[str, str] = {
     "hog-svm": "svm",
     "frame-vote-hog": "svm",
     "frame-vote-cnn": "stills",
+    "skeleton-lda": "discriminant",
     "motion-history": "motion_history",
     "st-gcn": "st_gcn",
     "st-gcn-hands": "st_gcn",

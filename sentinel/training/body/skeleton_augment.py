@@ -10,7 +10,7 @@ from sentinel.gestures.body.graph import Skeleton, Window
 
 # Standard deviations, of a ratio or of an angle in radians.
 _PACE = 0.3
-_BONE_LENGTH, _BONE_ANGLE, _SWING = 0.12, 0.16, 0.2
+_BONE_LENGTH, _BONE_ANGLE, _SWING = 0.12, 0.04, 0.2
 _PITCH_YAW_ROLL, _STRETCH = (0.1, 0.3, 0.07), 0.1
 _PACES_PER_WINDOW = 4
 _MOST_JITTER_TRUNKS = 0.07
@@ -23,7 +23,7 @@ def augment(windows: Window, rng: Generator, skeleton: Skeleton) -> Window:
     points, seen, hands = np.split(_retimed(windows, axes, rng), [axes, axes + 1], axis=-1)
     points = _jittered(_viewed(_restyled(points, seen, skeleton, rng), rng), rng)
     windows = np.concatenate([points, seen, _blurred(hands, rng)], axis=-1, dtype=np.float32)
-    return _misread(windows * seen, skeleton, rng)
+    return misread(windows * seen, skeleton, rng)
 
 
 def _retimed(windows: Window, axes: int, rng: Generator) -> Window:
@@ -80,7 +80,7 @@ def _blurred(hands: Floats, rng: Generator) -> Floats:
     return np.asarray((hands + rng.normal(0, 0.1, (count, 1, joints, measures))) * is_read)
 
 
-def _misread(windows: Window, skeleton: Skeleton, rng: Generator) -> Window:
+def misread(windows: Window, skeleton: Skeleton, rng: Generator) -> Window:
     """Limbs exchanged or joints lost for a moment, and parts out of sight throughout."""
     count, times, joints = windows.shape[:3]
     is_misread = rng.random((count, 1, 1)) < _MISREAD_SHARE

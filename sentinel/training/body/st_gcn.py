@@ -33,7 +33,7 @@ class StGcn(nn.Module):
     def __init__(self, skeleton: Skeleton, channels: int, classes: int) -> None:
         super().__init__()
         self.skeleton = skeleton
-        measures = channels + 3 * skeleton.dimensions + 1
+        measures = channels + 6 * skeleton.dimensions + 1
         # Each joint has weights of its own, since few takes cannot teach which joint is which.
         embedding = torch.randn(len(skeleton.parents), measures, _JOINT_WIDTH) / measures**0.5
         self.embedding = nn.Parameter(embedding)
@@ -62,7 +62,7 @@ class StGcn(nn.Module):
         return self.head(pooled.transpose(0, 1).flatten(1))
 
     def _measures(self, joints: Tensor) -> Tensor:
-        """The joint, bone and motion streams, which larger models give a network each."""
+        """The joint, bone, motion and angle streams, which larger models give a network each."""
         axes, parents = self.skeleton.dimensions, list(self.skeleton.parents)
         points, seen, hands = joints[..., :axes], joints[..., axes, None], joints[..., axes + 1 :]
         left, right = self.skeleton.shoulders
@@ -73,7 +73,7 @@ class StGcn(nn.Module):
         steps = torch.tanh(5 * (points - _earlier(points))) * _earlier(seen)
         speeds = steps.abs().sum(dim=3, keepdim=True)
         streams = [places, 2 * bones, 2 * swings, 2 * steps, speeds, seen, 2 * hands]
-        return torch.cat(streams, dim=3) * seen
+        return torch.cat([*streams, *_angles(bones, parents)], dim=3) * seen
 
 
 class _Block(nn.Module):
@@ -99,6 +99,14 @@ class _Block(nn.Module):
         mixed = self.own(nodes) + self.inner(inner) + self.outer(outer)
         change = self.along_time(mixed.permute(0, 3, 1, 2)).permute(0, 2, 3, 1)
         return (nodes[:, :, :: self.stride] + change).relu()
+
+
+def _angles(bones: Tensor, parents: list[int]) -> list[Tensor]:
+    """Each bone's direction, and its bend from the last. A slight bend is magnified."""
+    directions = bones / (bones.square().sum(dim=3, keepdim=True) + 0.01).sqrt()
+    inner = directions[parents]
+    turns = directions * inner.roll(1, dims=3) - inner * directions.roll(1, dims=3)
+    return [directions, torch.tanh(3 * turns), torch.tanh(3 * (directions - inner))]
 
 
 def _earlier(values: Tensor) -> Tensor:
