@@ -6,18 +6,26 @@ from functools import cache
 from pathlib import Path
 from typing import Self
 
+from sentinel.bodies.follower import BodyFollower
+from sentinel.bodies.pose import Needs
+from sentinel.bodies.reading import BodyReader
+from sentinel.bodies.wrists import WristReader
 from sentinel.config.recognition import Recognition, Rule
 from sentinel.config.sensor import Sensor
 from sentinel.detection.choice import load_detector
 from sentinel.detection.people import PersonDetector
 from sentinel.detection.window import warm_up
 from sentinel.errors import SentinelError
+from sentinel.events import SIGNAL_FOR_HELP
 from sentinel.gestures.body.model import BodyModel, is_body_model
 from sentinel.gestures.body.wave import TwoArmWave
 from sentinel.gestures.recogniser import BodyRecogniser, HandRecogniser, NetworkRecogniser
+from sentinel.hands.follower import HandFollower
 from sentinel.hands.landmarks import LandmarkReader
 from sentinel.hands.palms import PalmDetector
+from sentinel.hands.recent import RecentFrames
 from sentinel.inference.models import find_model
+from sentinel.inference.work import Admits
 from sentinel.video.hardware import choose_decoder
 
 
@@ -79,6 +87,16 @@ class Perception:
         return replace(
             self, detector=DepthDetector(), load_arm_detector=DepthDetector, recognisers=()
         )
+
+    def hand_follower(self, recent: RecentFrames, admits: Admits) -> HandFollower:
+        folds_only = gestures_of(self.recognisers) == {SIGNAL_FOR_HELP}
+        return HandFollower(self.palms, self.landmarks, recent, admits, folds_only=folds_only)
+
+    def body_follower(self, recent: RecentFrames, admits: Admits) -> BodyFollower:
+        needs = Needs.of_all(each.needs for each in self.body_recognisers)
+        detector = self.load_arm_detector() if self.body_recognisers else self.detector
+        reader = BodyReader(detector, WristReader(self.palms, self.landmarks), needs)
+        return BodyFollower(reader, needs, recent, admits)
 
     def check_rules(self, rules: Iterable[Rule]) -> None:
         known = sorted(self.gestures)

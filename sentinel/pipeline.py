@@ -5,14 +5,11 @@ import math
 from collections.abc import Callable, Sequence
 
 from sentinel.bodies.follower import BodyFollower
-from sentinel.bodies.pose import Needs
-from sentinel.bodies.reading import BodyReader
-from sentinel.bodies.wrists import WristReader
 from sentinel.config.recognition import Rule
 from sentinel.config.sensor import RGB, Sensor
 from sentinel.detection.motion import MotionDetector
 from sentinel.detection.search import PeopleSearch
-from sentinel.events import SIGNAL_FOR_HELP, Event, Gesture, TrackId, TrackView
+from sentinel.events import Event, Gesture, TrackId, TrackView
 from sentinel.gestures.body.reader import BodyGestureReader
 from sentinel.gestures.reader import GestureReader
 from sentinel.hands.body import measure
@@ -20,7 +17,7 @@ from sentinel.hands.credit import Credit
 from sentinel.hands.follower import HandFollower
 from sentinel.hands.recent import RecentFrames
 from sentinel.inference.work import Admits, Work, admit_all
-from sentinel.perception import Perception, gestures_of
+from sentinel.perception import Perception
 from sentinel.rules.counter_gesture import CounterGesture
 from sentinel.tracking.tracker import Tracker
 from sentinel.video.enhancement import EnhancedFrame
@@ -56,15 +53,9 @@ class Pipeline:
         self._people = PeopleSearch(models.detector, admits)
         self._tracker = Tracker(ids)
         self._recent = RecentFrames()
-        folds_only = gestures_of(models.recognisers) == {SIGNAL_FOR_HELP}
-        self._hands = HandFollower(
-            models.palms, models.landmarks, self._recent, admits, folds_only=folds_only
-        )
-        needs = Needs.of_all(each.needs for each in models.body_recognisers)
-        arms = models.load_arm_detector() if models.body_recognisers else models.detector
-        reader = BodyReader(arms, WristReader(models.palms, models.landmarks), needs)
-        self._bodies = BodyFollower(reader, needs, self._recent, admits)
-        self._followers: list[HandFollower | BodyFollower] = [
+        self._hands = models.hand_follower(self._recent, admits)
+        self._bodies = models.body_follower(self._recent, admits)
+        self._followers: list[BodyFollower | HandFollower] = [
             *([self._hands] if models.recognisers else []),
             *([self._bodies] if models.body_recognisers else []),
         ]

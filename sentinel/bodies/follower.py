@@ -40,9 +40,8 @@ class BodyFollower:
         self._reader.watch(frame)
         self.bodies = [body for body in self.bodies if _is_remembered(body, frame.time_s)]
         for rank, body in enumerate(self.followed(frame.time_s)):
-            if body.is_due(frame.time_s) and self._admits(
-                _work(rank, has_gestured=body.track is not None)
-            ):
+            work = _work(rank, has_gestured=body.track is not None)
+            if body.is_due(frame.time_s) and self._admits(work):
                 body.follow(frame)
         self._drop_doubles(frame.time_s)
 
