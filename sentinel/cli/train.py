@@ -47,7 +47,7 @@ def train(
         ),
     ] = None,
     side: Annotated[
-        int | None, typer.Option(min=32, max=512, help="An image classifier's input, in pixels.")
+        int | None, typer.Option(min=32, max=256, help="An image classifier's input, in pixels.")
     ] = None,
     sensor: SensorOption = None,
     protocol: Annotated[
