@@ -4,19 +4,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-import cv2
-import numpy as np
 import onnx
 import timm
 import torch
-from numpy.random import Generator
 from torch import Tensor, nn
 
 from sentinel.errors import SentinelError
-from sentinel.geometry import Image
 from sentinel.gestures.body.stills import SIDE_PX
 from sentinel.training.body.course import Course
 from sentinel.training.body.network import fit_network
+from sentinel.training.body.stills_augment import VariedCourse
 from sentinel.training.body.stills_weights import cure, find_weights
 
 
@@ -25,33 +22,36 @@ class _Backbone:
     name: str
     """timm's, with the tag of its ImageNet weights."""
     first_tuned: str
-    """What comes before this keeps its pretrained weights, which halves the time."""
-    epochs: int
+    first_late: str
+    """Its middle stages lie between these two, and are all that is tuned in full."""
+    pictures: int
+    """How many it is shown by default, which takes about two minutes on one core."""
 
 
-_RESNET_18 = _Backbone("resnet18.a1_in1k", "layer3", 12)
+_RESNET_18 = _Backbone("resnet18.a1_in1k", "layer2", "layer4", 8000)
 _BACKBONES = {
     "frame-vote-cnn": _RESNET_18,
     "resnet18": _RESNET_18,
-    "resnet50": _Backbone("resnet50.a1_in1k", "layer3.4", 8),
-    "resnext50": _Backbone("resnext50_32x4d.a1h_in1k", "layer3.4", 8),
-    "efficientnet-b0": _Backbone("efficientnet_b0.ra_in1k", "blocks.3", 12),
+    "resnet50": _Backbone("resnet50.a1_in1k", "layer2", "layer4", 4000),
+    "resnext50": _Backbone("resnext50_32x4d.a1h_in1k", "layer2", "layer4", 4000),
+    "efficientnet-b0": _Backbone("efficientnet_b0.ra_in1k", "blocks.2", "blocks.5", 8000),
 }
-_SHIFT, _ZOOM, _TURN_DEGREES = 0.05, 0.15, 6.0
+_DEFAULT_SIDE_PX = 64
+_PICTURES_PER_TAKE, _MIN_EPOCHS, _MAX_EPOCHS = 2, 4, 40
 
 
 def learn(course: Course) -> onnx.ModelProto:
     backbone = _BACKBONES[course.network]
     weights = find_weights(backbone.name, course.options.start)
-    side_px = course.options.side_px or SIDE_PX
+    side_px = course.options.side_px or _DEFAULT_SIDE_PX
+    epochs = round(backbone.pictures / (_PICTURES_PER_TAKE * len(course.takes)))
     return fit_network(
-        course,
+        VariedCourse(course.network, course.takes, course.options),
         lambda: _Classifier(backbone, len(course.classes), side_px, weights),
-        epochs=backbone.epochs,
-        batch_size=16,
-        learning_rate=1.5e-3,
-        examples_per_take=2,
-        augment=lambda crops, rng: np.stack([_varied(crop, rng) for crop in crops]),
+        epochs=min(max(epochs, _MIN_EPOCHS), _MAX_EPOCHS),
+        batch_size=24,
+        learning_rate=5e-3,
+        examples_per_take=_PICTURES_PER_TAKE,
     )
 
 
@@ -70,16 +70,16 @@ class _Classifier(nn.Module):
         self._frozen: list[nn.Module] = []
         if weights:
             _load(self.backbone, backbone.name, weights)
-            self._freeze_until(backbone.first_tuned)
+            self._freeze(backbone)
 
-    def _freeze_until(self, first_tuned: str) -> None:
-        for name, module in self.backbone.named_modules():
-            if name == first_tuned:
-                break
-            if own := list(module.parameters(recurse=False)):
-                self._frozen.append(module)
-            for parameter in own:
-                parameter.requires_grad = False
+    def _freeze(self, backbone: _Backbone) -> None:
+        """Early stages see edges alike in any picture, and late ones hold most of the weights."""
+        names, modules = zip(*self.backbone.named_modules(), strict=True)
+        early = modules[: names.index(backbone.first_tuned)]
+        late = modules[names.index(backbone.first_late) :]
+        self._frozen = [module for module in early if list(module.parameters(recurse=False))]
+        for module in (*self._frozen, *(each for each in late if isinstance(each, nn.Conv2d))):
+            module.requires_grad_(False)
 
     def train(self, mode: bool = True) -> Self:
         super().train(mode)
@@ -103,15 +103,3 @@ def _load(network: nn.Module, name: str, weights: Path) -> None:
     # Each format's reader fails in ways of its own.
     except Exception as error:
         raise SentinelError(f'"{weights}" does not hold weights of {name}. {cure(name)}') from error
-
-
-def _varied(crop: Image, rng: Generator) -> Image:
-    """Moved a little, and in other colours. Never mirrored, since left and right differ."""
-    middle = SIDE_PX / 2, SIDE_PX / 2
-    turn, zoom = rng.uniform(-_TURN_DEGREES, _TURN_DEGREES), np.exp(rng.uniform(-_ZOOM, _ZOOM))
-    matrix = cv2.getRotationMatrix2D(middle, turn, zoom)
-    matrix[:, 2] += SIDE_PX * rng.uniform(-_SHIFT, _SHIFT, 2)
-    moved = cv2.warpAffine(crop, matrix, (SIDE_PX, SIDE_PX), borderMode=cv2.BORDER_REPLICATE)
-    colourfulness = rng.uniform(0, 1.3)
-    mixing = colourfulness * np.eye(3)[rng.permutation(3)] + (1 - colourfulness) / 3
-    return np.asarray(cv2.transform(moved, rng.uniform(0.6, 1.3) * mixing), np.uint8)
