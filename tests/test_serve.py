@@ -10,6 +10,9 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect
 
+from sentinel.geometry import Box
+from sentinel.simulation.arms.scenes import waving
+from sentinel.simulation.recording import write_video
 from tests.support.browser import DESKTOP, assert_accessible, chromium, create_account, errors_of
 from tests.support.clips import quadrants, write_clip
 from tests.support.command import sentinel
@@ -171,3 +174,30 @@ def test_sixteen_cameras_are_live_at_once_in_two_tabs(rtsp, serve, tmp_path):
             expect(tab.locator(".tile.showing")).to_have_count(16, timeout=PATIENCE_MS)
     assert_accessible(page)
     assert page.errors == other.errors == []
+
+
+def test_a_distant_wave_reaches_the_wall_the_evidence_and_a_subscriber(
+    shared, rtsp, serve, tmp_path
+):
+    video, url = tmp_path / "wave.mp4", f"{rtsp.url}/field"
+    scene = waving(1, height_px=80, waves=4, period_s=1.5)
+    write_video(scene, video)
+    with receiving() as receiver, publishing(video, url, loop=True):
+        webhook = {"id": "dispatch", "url": receiver.url, "secret": SECRET}
+        _, page = serve(cameras=[{"id": "field", "url": url, **LOGIN}], webhooks=[webhook])
+        card = page.locator(".alert").first
+        expect(card).to_contain_text("Two arm wave", timeout=PATIENCE_MS)
+        expect(card).to_contain_text("Medium priority")
+        raised = until(lambda: receiver.bodies)[0]
+        card.get_by_role("link", name="Evidence").click()
+        page.get_by_role("button", name="Wave 2").click(timeout=PATIENCE_MS)
+    assert (raised["type"], raised["data"]["priority"]) == ("alert.raised", "medium")
+    assert {body["data"]["gesture"] for body in receiver.bodies} == {"two_arm_wave"}
+    frame = page.locator(".evidence-pointer rect[x]").first
+    expect(frame).to_be_visible()
+    x, y, width, height = (float(frame.get_attribute(it)) for it in ("x", "y", "width", "height"))
+    assert height < 250
+    assert Box(x, y, x + width, y + height).contains(*scene.truth(0)[0].box.centre)
+    assert not re.search(r"\b(hand|fold)s?\b", page.inner_text("main"), re.IGNORECASE)
+    assert_accessible(page)
+    assert page.errors == []
