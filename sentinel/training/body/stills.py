@@ -64,6 +64,8 @@ class _Classifier(nn.Module):
         super().__init__()
         self._side_px = side_px
         self.backbone = timm.create_model(backbone.name, num_classes=classes)
+        # timm scales EfficientNet's by the number of classes, which suits a thousand.
+        nn.init.normal_(self.backbone.get_classifier().weight, std=0.01)
         for name in ("mean", "std"):
             levels = 255 * torch.tensor(self.backbone.pretrained_cfg[name])
             self.register_buffer(name, levels[:, None, None])
