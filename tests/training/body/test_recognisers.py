@@ -8,7 +8,6 @@ import pytest
 from sentinel.config.recognition import Recognition
 from sentinel.errors import SentinelError
 from sentinel.gestures.body.kinds import KINDS
-from sentinel.gestures.body.stills import STILL
 from sentinel.pipeline import Pipeline
 from sentinel.simulation.arms.operators import Lens, operator
 from sentinel.simulation.recording import write_depth, write_thermal, write_video
@@ -20,14 +19,9 @@ from tests.support.stick_figures import perform
 pytest.importorskip("torch")
 
 GESTURES = "finding_survivors", "detecting_fire"
-PICTURES_ONLY = {name for name, kind in KINDS.items() if kind is STILL}
-SCRATCH = "--from", "none", "--side", 32
-
-
-def options_for(network):
-    if LEARNERS[network] == "stills":
-        return *SCRATCH, "--epochs", 4 if network in PICTURES_ONLY else 8
-    return () if LEARNERS[network] in {"svm", "discriminant"} else ("--epochs", 2)
+OPTIONS = {"svm": (), "discriminant": (), "stills": ("--from", "none", "--side", 32, "--epochs", 4)}
+# Seconds and no pretrained weights teach an image classifier little, so it gets a single pose.
+CLASSIFIERS = {name for name, learner in LEARNERS.items() if learner == "stills"}
 
 
 def scene(person, action, condition="clear"):
@@ -61,8 +55,9 @@ def trained(run, site):
     def trained(network):
         path = site / f"{network}.onnx"
         if not path.exists():
-            data = site / ("pictures" if network in PICTURES_ONLY else "set.csv")
-            options = "--output", path, "--work", site, *options_for(network)
+            data = site / ("pictures" if network in CLASSIFIERS else "set.csv")
+            brief = OPTIONS.get(LEARNERS[network], ("--epochs", 2))
+            options = "--output", path, "--work", site, *brief
             assert "Tested on p3." in run("train", data, "--network", network, *options)
         return path
 
@@ -71,9 +66,8 @@ def trained(run, site):
 
 @pytest.mark.parametrize("network", KINDS)
 def test_each_recogniser_turns_a_video_into_an_alert(run, site, trained, network, tmp_path):
-    """Seconds and no pretrained weights teach a large network little, so those get easier tasks."""
-    gesture = "move_away" if network in PICTURES_ONLY else "detecting_fire"
-    video = site / f"{gesture}-{0 if LEARNERS[network] == 'stills' else 3}-clear.mp4"
+    gesture, person = ("move_away", 0) if network in CLASSIFIERS else ("detecting_fire", 3)
+    video = site / f"{gesture}-{person}-clear.mp4"
     (tmp_path / "config.yaml").write_text(
         f"recognition:\n  models: [{trained(network)}]\nrules: [{{gesture: {gesture}, count: 1}}]"
     )
