@@ -72,7 +72,7 @@ def _background(crops: Sequence[Image], side_px: int, rng: Generator) -> Image:
 def _shifted(crop: Image, rng: Generator) -> Image:
     side_px = len(crop)
     turn, zoom = rng.uniform(-_TURN_DEGREES, _TURN_DEGREES), np.exp(rng.uniform(-_ZOOM, _ZOOM))
-    matrix = cv2.getRotationMatrix2D((side_px / 2, side_px / 2), turn, zoom)
+    matrix = np.asarray(cv2.getRotationMatrix2D((side_px / 2, side_px / 2), turn, zoom), float)
     matrix[:, 2] += side_px * rng.uniform(-_SHIFT, _SHIFT, 2)
     return np.asarray(cv2.warpAffine(crop, matrix, (side_px, side_px)), np.uint8)
 
