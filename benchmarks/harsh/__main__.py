@@ -5,10 +5,12 @@
 Clips, readings and models are kept in --work, so a run that is interrupted goes on when repeated.
 """
 
+import json
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
+import onnx
 import typer
 
 from benchmarks.harsh import footage
@@ -24,9 +26,12 @@ from sentinel.training.data.readers import Readers
 from sentinel.training.data.splits import split
 from sentinel.training.evaluation import comparison, run
 from sentinel.training.evaluation.clips import judge
+from sentinel.training.evaluation.verdicts import summary
+from sentinel.training.model_file import write_model
 
 NETWORKS = (
     "skeleton-svm",
+    "skeleton-lda",
     "st-gcn",
     "motion-history",
     "hog-svm",
@@ -34,6 +39,15 @@ NETWORKS = (
     "frame-vote-cnn",
     "resnet18",
 )
+
+
+def copy_as(kind: str, source: Path, path: Path) -> None:
+    """Frame Vote's CNN is this ResNet-18, trained the same way. Only their windows differ."""
+    graph = onnx.load(source)
+    notes = {each.key: each.value for each in graph.metadata_props}
+    kept = {key: json.loads(notes[key]) for key in notes.keys() - {"sentinel_input", "ages_s"}}
+    classes = kept.pop("classes")
+    write_model(graph, path, kind=kind, classes=classes, ages_s=KINDS[kind].ages_s, notes=kept)
 
 
 def main(
@@ -56,6 +70,9 @@ def main(
         training, testing = split(list_clips(table), ())
         for name in network or NETWORKS:
             model = work / f"{name}-{camera}.onnx"
+            voter = work / f"frame-vote-cnn-{camera}.onnx"
+            if name == "resnet18" and voter.exists():
+                copy_as(name, voter, model)
             if not model.exists():
                 recipe.train(training, name, Options(), readers.bodies, model, work)
             tests[str(model)] = testing
@@ -63,6 +80,7 @@ def main(
     report = run.start_report(settings, (), None, list(tests))
     for model, clips in zip(report.models, tests.values(), strict=True):
         report.trials.append(comparison.Trial(model, judge(clips, model.path, readers, settings)))
+        print(f"{model.path.name}: {summary(report.trials[-1].verdicts)}", flush=True)
     report.write(page := work / "report.html")
     print("Simulated people.", comparison.as_text(report.table()), sep="\n")
     print(f'The confusion matrices are in "{page}".')

@@ -16,7 +16,7 @@ def main(
     work: Annotated[Path, typer.Option(help="For the clips and their readings.")] = Path(
         "runs/vocabularies"
     ),
-    epochs: int = 30,
+    epochs: int = 20,
     seed: int = 0,
 ) -> None:
     output = output or Path("weights", f"{name}.onnx")
