@@ -58,7 +58,7 @@ def _video_steps(path: Path, fps: float | None, sensor_name: str) -> Iterator["S
 
     expect_callers(1)
     sensor = Sensor.named(sensor_name)
-    with open_recording(path) as recording:
+    with open_recording(path, fps=fps) as recording:
         frames = map(SensorAdapter(sensor).adapt, recording)
         yield from video_steps(frames, _detector(sensor.kind), fps)
 

@@ -26,7 +26,8 @@ def recordings_in(path: Path, fps: float | None = None) -> list[Path]:
     videos = video_files([path])
     if not path.is_dir():
         return videos
-    folders = path.glob("**/") if fps else (file.parent for file in path.rglob(RATE_FILE))
+    rated = (file.parent for file in path.rglob(RATE_FILE))
+    folders = rated if fps is None else path.glob("**/")
     found = sorted({*videos, *filter(is_sequence, folders)})
     # Opening it will say that it lacks a rate.
     return found or ([path] if is_sequence(path) else [])

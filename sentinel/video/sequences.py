@@ -1,5 +1,6 @@
 """A folder of numbered pictures, read as a video."""
 
+import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -32,7 +33,7 @@ _CODECS = {
 def pictures_in(folder: Path) -> list[Path]:
     """In natural order, so that 9.png comes before 10.png, and 1.25.png before 1.5.png."""
     found = (path for path in folder.glob("[!.]*") if path.suffix.lower() in _CODECS)
-    return sorted(found, key=_natural_order)
+    return sorted(found, key=lambda path: (_natural_order(path), path.name))
 
 
 def _natural_order(path: Path) -> list[str | float]:
@@ -80,9 +81,12 @@ class ImageSequence:
         """Each has its own file as its packet, as a live source's frames have theirs."""
         timeline = self._timeline = Timeline(self.frame_period_s, self.on_gap)
         timeline.resume_at(bookmark.time_s if bookmark else 0.0)
+        has_counts = self._has_counts()
         for number in range((bookmark and bookmark.stamp) or 0, len(self.files)):
             place = self.bookmark(number)
             frame = _read(self.files[number], place.time_s)
+            if frame and (frame.counts is not None) != has_counts:
+                frame = None
             timeline.note_packet(place.time_s, damaged=False, lost=frame is None)
             if frame:
                 timeline.place(place.time_s)
@@ -94,16 +98,27 @@ class ImageSequence:
             )
         timeline.end(cut_short=False, stated_s=self.duration_s)
 
+    def _has_counts(self) -> bool:
+        """Judged in the middle, since a stray picture such as a preview sorts to one end."""
+        middle = len(self.files) // 2
+        frames = (_read(path, 0.0) for path in (*self.files[middle:], *self.files[:middle]))
+        return next((frame.counts is not None for frame in frames if frame), False)
+
     def _rate(self, fps: float | None) -> float:
         stated = self.path / RATE_FILE
+        is_stated = os.access(stated, os.F_OK)
         with suppress(OSError, ValueError):
-            rate = float(stated.read_text("utf-8-sig")) if stated.exists() else fps
+            rate = float(stated.read_text("utf-8-sig")) if is_stated else fps
             if rate and _LEAST_FPS <= rate <= _MOST_FPS:
                 return rate
-        raise SentinelError(
-            f'"{self.name}" is a folder of pictures with no usable rate. Put how many make a '
-            f"second, from {_LEAST_FPS:g} to {_MOST_FPS:g}, in a file {RATE_FILE} beside them."
-        )
+        wanted = f"how many make a second, from {_LEAST_FPS:g} to {_MOST_FPS:g}"
+        if is_stated:
+            cure = f"Its {RATE_FILE} must be UTF-8 text with only {wanted}, such as 29.97."
+        elif fps is None:
+            cure = f"Put {wanted}, in a file {RATE_FILE} beside them."
+        else:
+            cure = f"Give {wanted}, in place of {fps:g}."
+        raise SentinelError(f'"{self.name}" is a folder of pictures with no usable rate. {cure}')
 
 
 def _read(path: Path, time_s: float) -> DecodedFrame | None:

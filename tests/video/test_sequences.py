@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 import pytest
 
@@ -48,3 +49,22 @@ def test_thumbnails_are_no_recording_unless_a_rate_is_given(tmp_path):
     (video := tmp_path / "b.mp4").touch()
     assert recordings_in(tmp_path) == [take, video]
     assert recordings_in(tmp_path, fps=5) == [take, video, thumbnails]
+
+
+@pytest.mark.parametrize(
+    ("stated", "given", "cure"),
+    [("29,97", 30, "Its fps.txt must be"), (None, 0, "in place of 0"), (None, None, "Put how")],
+)
+def test_an_unusable_rate_is_traced_to_where_it_was_given(tmp_path, stated, given, cure):
+    write_pictures(tmp_path / "take", NUMBERED, stated)
+    (take,) = recordings_in(tmp_path if given is not None else tmp_path / "take", given)
+    with pytest.raises(SentinelError, match=cure):
+        open_recording(take, fps=given)
+
+
+@pytest.mark.parametrize("stray", ["cover.jpg", "frame3.png", "preview.jpg"])
+def test_a_colour_picture_among_depth_ones_is_passed_over(tmp_path, stray):
+    folder = write_pictures(tmp_path / "take", NUMBERED, 10)
+    cv2.imwrite(str(folder / stray), np.zeros((9, 11, 3), np.uint8))
+    read = [frame.counts[0, 0] - 1000 for frame in open_recording(folder)]
+    assert read == [number for number in range(12) if stray != f"frame{number}.png"]

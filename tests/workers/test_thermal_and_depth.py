@@ -143,3 +143,9 @@ def test_doctor_names_a_depth_camera_that_could_raise_no_alert():
     verdict = check_models(offline_config(), [camera])
     assert verdict.level == "problem"
     assert 'Camera "bay": Depth pictures show no fingers' in verdict.text
+
+
+def test_track_takes_a_folders_rate_from_fps(pictures):
+    with sentinel("track", pictures, "--sensor", "depth", "--fps", 7) as command:
+        assert command.process.wait(300) == 0, command.log
+        assert {row.split(",")[1] for row in command.out.splitlines()} == {"1"}
