@@ -66,6 +66,9 @@ def find_figure(millimetres: Counts, *, goes_on: bool) -> Figure | None:
     rows, columns = np.nonzero(room > 0.8 * radius)
     trunk_x, trunk_y = float(columns.mean()), int(rows[len(rows) // 2])
     spine = np.s_[:, max(round(trunk_x - 0.7 * radius), 0) : round(trunk_x + 0.7 * radius) + 1]
+    # Between two thick things that nearly touch there is no trunk.
+    if not mask[spine].any():
+        return None
     upright_mm = _upright_mm(millimetres[spine], trunk_y, radius)
     forward_mm = _forward_mm(millimetres, upright_mm, (trunk_x, trunk_y), radius)
     # Arms before the face spoil the contour, so the head is also judged by what is behind them.

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from sentinel.detection.depth import DepthDetector
+from sentinel.detection.depth_figure import find_figure
 from sentinel.detection.people import Joint
 from sentinel.geometry import Box
 from sentinel.simulation.arms.operators import LENSES, operator
@@ -128,3 +129,9 @@ def test_no_shape_breaks_it():
         area = Box.centred(*rng.uniform(100, 300, 2), *rng.uniform(5, 400, 2))
         for person in detect(picture, area, 160):
             assert np.isfinite(person.keypoints).all()
+
+
+def test_two_posts_side_by_side_are_no_figure():
+    posts = np.zeros((100, 80), np.uint16)
+    posts[1:-1, 1:21] = posts[1:-1, -21:-1] = 3000
+    assert find_figure(posts, goes_on=False) is None
