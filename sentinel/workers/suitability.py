@@ -11,8 +11,10 @@ from sentinel.perception import Perception, gestures_of
 
 
 def check_suitability(perception: Perception, rules: Sequence[Rule], sensor: Sensor) -> list[str]:
-    """Gives warnings. Raises SentinelError if a gesture is unknown, or no rule can be met."""
+    """Gives warnings. Raises SentinelError if a model is lacking, or no rule can be met."""
     models = perception.for_rules(rules).for_sensor(sensor)
+    if models.body_recognisers:
+        _check_arm_detector(models)
     readable = gestures_of([*models.recognisers, *models.body_recognisers])
     unreadable = [rule.gesture for rule in rules if rule.gesture not in readable]
     blind = f"Depth pictures show no fingers, so {' and '.join(unreadable)} cannot be seen."
@@ -24,6 +26,16 @@ def check_suitability(perception: Perception, rules: Sequence[Rule], sensor: Sen
         for model in models.body_recognisers
         if isinstance(model, BodyModel) and _is_untried(model, sensor)
     ]
+
+
+def _check_arm_detector(models: Perception) -> None:
+    try:
+        models.load_arm_detector()
+    except SentinelError as error:
+        raise SentinelError(
+            f'The detector "{models.detector.name}" gives no joints, so body gestures such as '
+            f"{TWO_ARM_WAVE} need MediaPipe's pose models. {error}"
+        ) from None
 
 
 def _is_untried(model: BodyModel, sensor: Sensor) -> bool:
