@@ -106,6 +106,7 @@ def test_nv_gesture_is_cut_to_each_sensors_frames(tmp_path, depth, expected):
     [trained], [tested] = split(list_clips(tmp_path, depth=depth))
     assert (trained.label, trained.person, tested.person) == ("nv_01", "subject13", "subject4")
     assert numbers(trained) == expected
+    assert numbers(list_clips(tmp_path, sensor="depth" if depth else "rgb")[0]) == expected
 
 
 @pytest.mark.parametrize(("people", "held_out"), [(2, 0), (3, 1), (5, 1), (10, 2)])

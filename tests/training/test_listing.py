@@ -11,6 +11,7 @@ from sentinel.training.data.clip import Clip
 from sentinel.training.data.layouts import list_clips
 from sentinel.training.data.splits import people_in, split
 from sentinel.training.evaluation.verdicts import Verdict, accuracy, macro_f1
+from tests.support.sensors import write_pictures
 
 
 @pytest.fixture
@@ -48,6 +49,9 @@ def test_a_list_is_read_however_it_was_saved(listed, tmp_path, text, encoding):
         ("day 1/b.mp4,,ana", 'nothing under "label"'),
         ("day 1/b.mp4,go", 'nothing under "person"'),
         ("day 1/b.mp4,stöp,ana", "a rule could not name"),
+        ("day 1/b.mp4,go +,ana", "Both would be the class go"),
+        ("day 1/b.mp4,go-,ana", "Both would be the class go"),
+        ('day 1/b.mp4,go,"ana\nday 1/c.mp4,go,bo', "never closed"),
         ("day 1/b.mp4,go,ana,lidar", "one of rgb, thermal"),
         ("day 1/b.mp4,go,ana,rgb,exam", "under split"),
         ("day 1/b.mp4,go,ana,rgb,test,more", "under no column"),
@@ -70,6 +74,21 @@ def test_a_bad_row_is_named_by_its_line(listed, row, message):
 def test_a_bad_list_is_explained(listed, text, message):
     with pytest.raises(SentinelError, match=message):
         listed(text)
+
+
+def test_spellings_of_one_label_are_one_class(listed):
+    clips = listed("path,label,person\nday 1/a.mp4,Go-on,ana\nday 1/b.mp4,go  on,bo")
+    assert {clip.label for clip in clips} == {"go_on"}
+
+
+def test_a_clip_of_nobody_needs_no_person(listed):
+    assert people_in(listed("path,label,person\nday 1/a.mp4,No person,")) == []
+
+
+def test_a_path_in_another_encoding_is_not_blamed_on_the_folder(listed, tmp_path):
+    (tmp_path / "zoë.mp4").touch()
+    with pytest.raises(SentinelError, match="as UTF-8"):
+        listed("path,label,person\nzoë.mp4,go,ana", "cp1252")
 
 
 def test_a_sensor_chooses_its_rows_or_names_those_without_one(listed):
@@ -104,6 +123,17 @@ def test_class_folders_may_hold_pictures_but_thumbnails_are_not_clips(tmp_path):
     assert [frame.time_s for frame in still.frames()] == [0]
     assert [frame.time_s for frame in sequence.frames()] == [0, 0.2]
     assert video.path.name == "ana_1.mp4"
+
+
+def test_a_folder_of_pictures_counts_beside_videos_and_its_damage_is_named(tmp_path):
+    folder = write_pictures(tmp_path / "go/bo_1", [np.zeros((32, 32), np.uint8)] * 8, rate=5)
+    (tmp_path / "go/ana_1.mp4").touch()
+    _, sequence = list_clips(tmp_path)
+    assert len(list(sequence.frames())) == 8
+    for number in range(2, 7):
+        (folder / f"frame{number}.png").write_text("damaged")
+    with pytest.raises(SentinelError, match='bo_1" is damaged'):
+        list(sequence.frames())
 
 
 def test_f1_weighs_a_rare_class_like_a_common_one(tmp_path):

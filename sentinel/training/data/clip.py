@@ -55,7 +55,7 @@ class Clip:
         with open_recording(self.path, fps=self.image_rate) as recording:
             if isinstance(recording, ImageSequence):
                 recording.files = recording.files[self.first : self.stop]
-                yield from recording.frames_from(None)
+                yield from recording
             else:
                 yield from itertools.islice(recording, self.first, self.stop)
 

@@ -12,7 +12,7 @@ from sentinel.training.data.clip import Clip, class_name
 from sentinel.training.data.listing import is_listing, listed_clips
 from sentinel.video.files import video_files
 from sentinel.video.recordings import is_sequence
-from sentinel.video.sequences import pictures_in
+from sentinel.video.sequences import RATE_FILE, pictures_in
 
 _JESTER_RATE, _EGO_RATE = 12, 30
 _JESTER_NOTHING = {"no_gesture", "doing_other_things"}
@@ -29,7 +29,10 @@ def list_clips(root: Path, *, depth: bool = False, sensor: str | None = None) ->
         if not clips:
             raise SentinelError(f'"{root}" lists no clips. Add a row for each.')
     elif root.is_dir():
-        clips = list((published_layout(root) or _class_folders)(root, depth))
+        layout = published_layout(root)
+        clips = list(
+            layout(root, depth or sensor == "depth") if layout else _class_folders(root, depth)
+        )
     else:
         raise SentinelError(
             f'"{root}" is not a folder. Name the folder that holds the classes, or a CSV file.'
@@ -60,7 +63,7 @@ def published_layout(root: Path) -> Callable[[Path, bool], Iterator[Clip]] | Non
 def _class_folders(root: Path, depth: bool) -> Iterator[Clip]:
     for folder in sorted(path for path in root.glob("[!.]*") if path.is_dir()):
         paths = video_files([folder]) + (sorted(folder.glob("[!.]*.npy")) if depth else [])
-        paths = paths or _pictures(folder)
+        paths = [*paths, *_rated_sequences(folder)] if paths else _pictures(folder)
         if paths and not re.fullmatch(r"[a-z0-9_]+", folder.name):
             raise SentinelError(
                 f'A rule could not name the class "{folder.name}". Rename its folder with only '
@@ -84,9 +87,16 @@ def _pictures(folder: Path) -> list[Path]:
     return [*pictures_in(folder), *filter(is_sequence, sorted(folder.glob("[!.]*")))]
 
 
+def _rated_sequences(folder: Path) -> list[Path]:
+    """Pictures with a rate are no thumbnails."""
+    return list(filter(is_sequence, sorted(it.parent for it in folder.glob(f"[!.]*/{RATE_FILE}"))))
+
+
 def _jester(root: Path, depth: bool) -> Iterator[Clip]:
     if depth:
-        raise SentinelError(f'"{root}" is Jester, which has no depth images. Leave out --depth.')
+        raise SentinelError(
+            f'"{root}" is Jester, which has no depth images. Leave out --depth and --sensor.'
+        )
     for part in ("train", "validation"):
         for number, text in _rows(root / f"jester-v1-{part}.csv", r"(\d+);(.*\w.*)"):
             label = NO_GESTURE if class_name(text) in _JESTER_NOTHING else class_name(text)

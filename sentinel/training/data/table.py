@@ -40,9 +40,18 @@ def _cells(path: Path) -> Iterator[tuple[str, list[str]]]:
     is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     lines = data.decode("utf-16" if is_wide else "utf-8-sig", errors="replace").splitlines()
     first = next(filter(str.strip, lines), "")
-    table = csv.reader(lines, delimiter=max(",;\t", key=first.count), skipinitialspace=True)
+    delimiter = max(",;\t", key=first.count)
+    # The empty line comes back as a row, unless a quotation mark that is left open swallows it.
+    table = csv.reader([*lines, ""], delimiter=delimiter, skipinitialspace=True)
+    read_lines = 0
     try:
         for cells in ([cell.strip() for cell in row] for row in table):
+            if cells and table.line_num > len(lines):
+                raise SentinelError(
+                    f'"{path}", line {read_lines + 1}, has a quotation mark that is never closed. '
+                    "Close it or remove it."
+                )
+            read_lines = table.line_num
             # Excel's way of naming the delimiter is a line such as "sep=;".
             if any(cells) and cells[0] != "sep=":
                 yield f'"{path}", line {table.line_num},', cells
