@@ -77,7 +77,8 @@ def train(
     from sentinel.training.data.readers import Readers
     from sentinel.training.data.splits import split
 
-    trainer = Choice(network, output, frames, depth, Options(epochs, seed, start, side)).trainer()
+    options = Options(epochs, seed, start, side)
+    trainer = Choice(network, output, frames, depth, options, sensor).trainer()
     if everyone and (hold_out or protocol):
         other = "--hold-out" if hold_out else "--protocol"
         raise SentinelError(f"--everyone leaves nobody to hold out. Use it or {other}.")

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sentinel.errors import SentinelError
+from sentinel.gestures.body.model import is_body_model
 from sentinel.inference.models import find_model
 from sentinel.training.body import recipe as body_recipe
 from sentinel.training.body.course import Options
@@ -28,6 +29,7 @@ class Choice:
     frames: int | None
     depth: bool
     options: Options
+    sensor: str | None = None
 
     def trainer(self) -> Trainer:
         if self.network not in {*DESIGNS, *LEARNERS}:
@@ -35,17 +37,26 @@ class Choice:
                 f'There is no network "{self.network}". For hands use {", ".join(DESIGNS)}; '
                 f"for bodies, {', '.join(LEARNERS)}."
             )
-        if not all(map(importlib.util.find_spec, ("torch", "onnx", "onnxscript"))):
-            raise SentinelError(
-                'Training needs PyTorch. Install Sentinel with its "torch" extra: '
-                'pip install ".[torch]" in its folder.'
-            )
+        for_stills = ["timm"] if LEARNERS.get(self.network) == "stills" else []
+        for package in ("torch", "onnx", "onnxscript", *for_stills):
+            if not importlib.util.find_spec(package):
+                raise SentinelError(
+                    f'Training needs {package}. Install Sentinel with its "torch" extra: '
+                    'pip install ".[torch]" in its folder.'
+                )
         return self._for_bodies() if self.network in LEARNERS else self._for_hands()
 
     def _for_hands(self) -> Trainer:
         options = self.options
         self._refuse("--side", options.side_px)
+        if self.sensor == "depth" and not self.depth:
+            raise SentinelError(
+                f"{self.network} follows hands, and depth pictures show no fingers. "
+                "Use a --network for bodies such as skeleton-svm, or table2 with --depth."
+            )
         start = find_model(options.start) if options.start else None
+        if start and is_body_model(start):
+            raise SentinelError(f'"{start}" is a body model. Start from one for hands.')
         if start and start.resolve() == self.output.resolve():
             raise SentinelError(
                 f'"{self.output}" is the model to start from. Name another --output.'

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from sentinel.bodies.pose import Activity
+from sentinel.errors import SentinelError
 from sentinel.gestures.body.kinds import KINDS
 from sentinel.gestures.body.model import NO_PERSON, RESTING
 from sentinel.gestures.recogniser import NO_GESTURE
@@ -31,6 +32,8 @@ def train(
     """An interrupted run leaves a checkpoint in `work`, which only the very same run picks up."""
     gestures = {clip.label for clip in clips} - RESTING
     check_counts(clips, gestures, "person", "to train on")
+    if KINDS[network].needs.foreground:
+        _refuse_stills([clip for clip in clips if clip.label in gestures], network)
     takes: list[BodyTake] = []
 
     def read(clip: Clip) -> bool:
@@ -41,6 +44,11 @@ def train(
 
     found = usable_clips(clips, "person", read, may_lack={NO_GESTURE, NO_PERSON})
     check_counts(found, gestures, "person", "in which a person was found")
+    if lost := {clip.label for clip in clips} - {take.label for take in takes}:
+        raise SentinelError(
+            f'No person was found in any clip of "{min(lost)}". '
+            f"Add clips that show one, or give these the class {NO_PERSON}."
+        )
     for name in sorted(gestures):
         if _stays_neutral([take for take in takes if take.label == name]):
             logger.warning(
@@ -51,6 +59,14 @@ def train(
     data = [(clip.label, clip.identity()) for clip in clips]
     run = fingerprint(network, options, reader.detector, data)
     train_body(network, takes, output, replace(options, checkpoint=work / f"checkpoints/{run}.pt"))
+
+
+def _refuse_stills(clips: Sequence[Clip], network: str) -> None:
+    if still := next((clip for clip in clips if clip.is_still), None):
+        raise SentinelError(
+            f'{network} sees only what moves, and "{still}" is one picture. '
+            "Use videos, or another --network such as skeleton-svm."
+        )
 
 
 def _stays_neutral(takes: Sequence[BodyTake]) -> bool:

@@ -20,6 +20,7 @@ from sentinel.training.data.cache import Arrays, cached, fingerprint
 from sentinel.training.data.clip import Clip
 from sentinel.training.witness import BodyWitness
 from sentinel.video.frame import Frame
+from sentinel.video.sensors import check_sensor
 
 EVERYTHING = Needs.of_all(kind.needs for kind in KINDS.values())
 _STILL_S = np.arange(10) * 0.15
@@ -58,6 +59,7 @@ class TakeReader:
         perception = replace(self._perception, body_recognisers=(witness,))
         pipeline = Pipeline(perception, (), sensor=clip.camera)
         for frame in _repeated(next(clip.frames())) if clip.is_still else clip.frames():
+            check_sensor(frame, clip.camera, f'"{clip}"')
             pipeline.step(frame)
             if clip.is_still and any(len(poses) >= _STILL_POSES for poses in witness.bodies):
                 break

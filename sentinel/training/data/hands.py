@@ -19,6 +19,7 @@ from sentinel.pipeline import Pipeline
 from sentinel.training.data.cache import Arrays, cached, fingerprint
 from sentinel.training.data.clip import Clip
 from sentinel.training.witness import Witness
+from sentinel.video.sensors import check_sensor
 
 _CLIPS_IN_MEMORY = 4096
 
@@ -65,6 +66,7 @@ class HandReader:
             replace(self._perception, recognisers=(witness,)), (), sensor=clip.camera
         )
         for frame in clip.frames():
+            check_sensor(frame, clip.camera, f'"{clip}"')
             pipeline.step(frame)
         return {
             f"{number}.{role}.{field}": array

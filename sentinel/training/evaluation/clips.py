@@ -55,7 +55,7 @@ def judge(
         )
     listed = with_progress(clips, "Testing")
     # With a single gesture and no other choice, every clip would be right.
-    may_be_none = len(labels) == 2 or any(clip.label == NO_GESTURE for clip in clips)
+    may_be_none = len(model.classes) == 2 or any(clip.label == NO_GESTURE for clip in clips)
     if isinstance(model, BodyModel):
         read = partial(readers.bodies.read, wanted=model.needs)
         return [judge_body(clip, read(clip), model, settings, may_be_none) for clip in listed]

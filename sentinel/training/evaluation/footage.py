@@ -17,6 +17,7 @@ from sentinel.training.evaluation.labels import LABELS_FILE, Labels, read_labels
 from sentinel.training.evaluation.scoring import EARLY_S, Score, Tally, score, score_gestures
 from sentinel.training.witness import SeenHand, Witness
 from sentinel.video.recordings import open_recording, recordings_in
+from sentinel.video.sensors import check_sensor
 
 T_EARLY = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 _POSES_IN_HISTORY = math.ceil(HISTORY_S / MIN_STEP_S)
@@ -60,6 +61,7 @@ def measure(
     events: list[Event] = []
     with open_recording(path) as video:
         for frame in video:
+            check_sensor(frame, sensor, f'"{path}"')
             events += pipeline.step(frame)
         duration_s = frame.time_s + video.frame_period_s
     events += pipeline.finish()

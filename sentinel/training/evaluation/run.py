@@ -69,14 +69,17 @@ def evaluate(
 
     def tested(model: Model) -> list[Clip]:
         sets = [list_clips(root, depth=model.kind == DEPTH, sensor=sensor) for root in clip_sets]
-        if people or protocol:
-            clips = split([clip for each in sets for clip in each], people, protocol, seed)[1]
+        if people:
+            clips = split([clip for each in sets for clip in each], people, protocol)[1]
+        elif protocol:
+            # As train saw them: one set, and only the model's sensors.
+            own = [_of_own_sensors(each, model) for each in sets]
+            clips = [clip for each in own for clip in split(each, (), protocol, seed)[1]]
         else:
             clips = [clip for each in sets for clip in _test_part(each)]
         if not clips:
             raise SentinelError("That protocol holds none of these clips out. Use --person.")
-        known = model.sensors if isinstance(model, BodyModel) else ()
-        return [clip for clip in clips if (clip.sensor or "rgb") in known] or clips
+        return _of_own_sensors(clips, model)
 
     tests = [(model, tested(model)) for model in report.models] if clip_sets else []
     # Footage that is named twice must not count as twice the time.
@@ -86,6 +89,8 @@ def evaluate(
         if root not in clip_sets
         for path, labels in list_footage(root).items()
     }
+    if not sensor and (footage or any(not clip.sensor for _, clips in tests for clip in clips)):
+        report.warnings += _doubts_about_colour(report.models)
     readers = Readers.open(report.settings, cache, crops=any(m.kind == "rgb" for m, _ in tests))
     for model, clips in tests:
         report.trials.append(Trial(model, judge(clips, model.path, readers, report.settings)))
@@ -96,6 +101,11 @@ def evaluate(
 def _measure_all(report: Report, footage: Sequence[tuple[Path, Labels]], sensor: Sensor) -> None:
     """One damaged video does not cost the hours spent on the others."""
     perception = Perception.load(report.settings)
+    if report.rule.gesture not in perception.for_sensor(sensor).gestures:
+        raise SentinelError(
+            f'"{report.rule.gesture}" cannot be seen in depth pictures, which show no fingers. '
+            f"Name a gesture of the body, as in --gesture {TWO_ARM_WAVE}."
+        )
     report.warnings += filter(None, [perception.notice])
     if len(report.models) > 1:
         name = Path(report.settings.models[0]).name
@@ -108,6 +118,24 @@ def _measure_all(report: Report, footage: Sequence[tuple[Path, Labels]], sensor:
             report.failures.append(str(error))
     if not report.recordings and not report.trials:
         raise SentinelError("\n".join(report.failures))
+
+
+def _sensors_of(model: Model) -> Sequence[str]:
+    return model.sensors if isinstance(model, BodyModel) else ()
+
+
+def _of_own_sensors(clips: list[Clip], model: Model) -> list[Clip]:
+    return [clip for clip in clips if (clip.sensor or "rgb") in _sensors_of(model)] or clips
+
+
+def _doubts_about_colour(models: Sequence[Model]) -> list[str]:
+    """Nothing in an 8-bit video says that it is thermal."""
+    return [
+        f'"{model.path.name}" was trained on {" and ".join(sensors)} pictures, and these were '
+        "taken for colour. Say what filmed them with --sensor."
+        for model in models
+        if (sensors := _sensors_of(model)) and "rgb" not in sensors
+    ]
 
 
 def _test_part(clips: list[Clip]) -> list[Clip]:
