@@ -3,7 +3,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from benchmarks.skeletons import KINECT
 from sentinel.detection.people import Joint
 from sentinel.gestures.body.graph import COCO, GRAPH, encode_graph, encode_graph_with_hands
 from sentinel.gestures.body.summary import encode_summary
@@ -13,7 +12,16 @@ from tests.support.stick_figures import perform
 TIMES_S = 4.5 - GRAPH.ages_s
 
 
-@pytest.mark.parametrize("skeleton", [COCO, KINECT])
+@pytest.fixture(params=["coco", "kinect"])
+def skeleton(request):
+    if request.param == "coco":
+        return COCO
+    pytest.importorskip("torch")
+    from benchmarks.skeletons import KINECT
+
+    return KINECT
+
+
 def test_a_skeleton_is_a_tree_with_each_joint_in_one_part_and_matching_sides(skeleton):
     joints = list(range(len(skeleton.parents)))
     assert sorted(joint for part in skeleton.parts for joint in part) == joints
