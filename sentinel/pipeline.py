@@ -93,7 +93,7 @@ class Pipeline:
     def _decide(self, now_s: float) -> list[Event]:
         events: list[Event] = []
         gestures = self._hand_gestures.read(self._hands.hands, self._tracker.tracks, now_s)
-        gestures += self._body_gestures.read(self._bodies.bodies)
+        gestures += self._body_gestures.read(self._bodies.bodies, now_s)
         for gesture in filter(self._is_covered, gestures):
             events.append(gesture)
             events += filter(None, (rule.observe(gesture) for rule in self._rules))

@@ -13,6 +13,7 @@ from sentinel.gestures.recogniser import BodyRecogniser
 _T_LATE = 0.7
 """Arms pass through other gestures' poses on their way, so a doubtful one is never decided."""
 _LONGEST_STEP_S = 0.2
+_GONE_S = 1.5
 
 
 class BodySpotter:
@@ -24,13 +25,17 @@ class BodySpotter:
         self._early = EarlyDetector(len(recogniser.classes), settings.t_early, _T_LATE, pace)
         self._read_s = self._ran_s = -math.inf
 
-    def read(self, poses: Sequence[BodyPose]) -> Iterator[tuple[Decision, BodyPose]]:
+    def read(
+        self, poses: Sequence[BodyPose], now_s: float = -math.inf
+    ) -> Iterator[tuple[Decision, BodyPose]]:
         """The gestures that end in those of `poses` that it has not read before."""
         for count, pose in enumerate(poses, 1):
             if pose.time_s > self._read_s:
                 self._read_s = pose.time_s
                 if decision := self._decide(list(poses)[:count]):
                     yield decision, pose
+        if now_s - self._read_s > _GONE_S and (decision := self._early.end()):
+            yield decision, poses[-1]
 
     def _decide(self, poses: Sequence[BodyPose]) -> Decision | None:
         needs, time_s = self.recogniser.needs, poses[-1].time_s
@@ -49,13 +54,13 @@ class BodyGestureReader:
         self._ids = ids
         self._spotters: dict[FollowedBody, list[BodySpotter]] = {}
 
-    def read(self, bodies: Sequence[FollowedBody]) -> list[Gesture]:
+    def read(self, bodies: Sequence[FollowedBody], now_s: float) -> list[Gesture]:
         self._spotters = {it: self._spotters.get(it) or self._new_spotters() for it in bodies}
-        return [gesture for body in bodies for gesture in self._read(body)]
+        return [gesture for body in bodies for gesture in self._read(body, now_s)]
 
-    def _read(self, body: FollowedBody) -> Iterator[Gesture]:
+    def _read(self, body: FollowedBody, now_s: float) -> Iterator[Gesture]:
         for spotter in self._spotters[body]:
-            for made, pose in spotter.read(body.poses):
+            for made, pose in spotter.read(body.poses, now_s):
                 body.track = body.track or body.owner or next(self._ids)
                 name = spotter.recogniser.classes[made.index]
                 yield Gesture(name, body.track, made.time_s, pose.box, made.confidence)

@@ -49,3 +49,12 @@ def test_each_swing_to_overhead_and_back_is_one_wave(widest, top, period_s, rate
 )
 def test_other_movements_are_no_wave(joints_at):
     assert waves(joints_at, 6) == []
+
+
+def test_a_doubtful_wave_is_still_decided_when_the_video_ends_on_it():
+    spotter = BodySpotter(TwoArmWave(), Recognition(t_early=1))
+    poses = [pose(n / 7, keypoints(degrees, degrees)) for n, degrees in enumerate([90, 5, 90])]
+    for each in poses:
+        each.keypoints[:, 2] = 0.8
+    assert list(spotter.read(poses, now_s=0.3)) == []
+    assert len(list(spotter.read(poses, now_s=math.inf))) == 1
