@@ -139,3 +139,11 @@ def test_a_folder_of_pictures_counts_beside_videos_and_its_damage_is_named(tmp_p
 def test_f1_weighs_a_rare_class_like_a_common_one(tmp_path):
     verdicts = [Verdict(Clip(label, "", tmp_path), "a", None) for label in "aaab"]
     assert (accuracy(verdicts), macro_f1(verdicts)) == pytest.approx((0.75, 3 / 7))
+
+
+def test_a_folder_of_pictures_is_read_again_when_its_rate_is_corrected(tmp_path):
+    (tmp_path / "fps.txt").write_text("5")
+    clip = Clip(tmp_path, "wave", "p1")
+    before = clip.identity()
+    (tmp_path / "fps.txt").write_text("15")
+    assert clip.identity() != before

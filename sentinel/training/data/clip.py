@@ -62,13 +62,15 @@ class Clip:
     def identity(self) -> str:
         """Changes when its pictures do."""
         try:
-            status = self.path.stat()
+            files = sorted(self.path.iterdir()) if self.path.is_dir() else [self.path]
+            statuses = [file.stat() for file in files]
         except OSError as error:
             raise SentinelError(
                 f'"{self.path}" cannot be read: {error.strerror}. Check that the set is complete.'
             ) from error
         how = self.first, self.stop, self.image_rate, self.sensor or "rgb"
-        return repr((self.path.resolve(), *how, status.st_size, status.st_mtime_ns))
+        versions = (number for it in statuses for number in (it.st_size, it.st_mtime_ns))
+        return repr((self.path.resolve(), *how, *versions))
 
 
 def _still(path: Path) -> Frame:
