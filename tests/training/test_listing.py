@@ -143,7 +143,7 @@ def test_f1_weighs_a_rare_class_like_a_common_one(tmp_path):
 
 def test_a_folder_of_pictures_is_read_again_when_its_rate_is_corrected(tmp_path):
     (tmp_path / "fps.txt").write_text("5")
-    clip = Clip(tmp_path, "wave", "p1")
+    clip = Clip("wave", "p1", tmp_path)
     before = clip.identity()
     (tmp_path / "fps.txt").write_text("15")
     assert clip.identity() != before
