@@ -137,6 +137,8 @@ POSES: dict[str, tuple[str, str, tuple[float, float]]] = {
     "pinch": ("cnnn", "opposed", (0.0, 0.3)),
     "horns": ("|nn|", "holding", (0.3, 0.8)),
     "phone": ("ooo|", "wide", (0.5, 1.1)),
+    "spread": ("||||", "out", (0.8, 1.3)),
+    "four": ("||||", "tucked", (0.5, 1.1)),
 }
 
 

@@ -1,0 +1,1 @@
+"""One operator's hand shapes, told apart by their outlines."""
