@@ -1,0 +1,1 @@
+"""What kind of place a camera looks at, which sets a vehicle's limits."""
