@@ -1,5 +1,6 @@
 """The compiled models that a pipeline sees with. One set serves every camera of a process."""
 
+import itertools
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -10,6 +11,7 @@ from sentinel.bodies.follower import BodyFollower
 from sentinel.bodies.pose import Needs
 from sentinel.bodies.reading import BodyReader
 from sentinel.bodies.wrists import WristReader
+from sentinel.config.commands import READY, Commands
 from sentinel.config.recognition import Recognition, Rule
 from sentinel.config.sensor import Sensor
 from sentinel.detection.choice import load_detector
@@ -66,6 +68,31 @@ class Perception:
     def gestures(self) -> set[str]:
         return gestures_of([*self.recognisers, *self.body_recognisers, TwoArmWave()])
 
+    def models_for(self, gestures: set[str], own: Sequence[str]) -> list[BodyModel]:
+        """Body models that know `gestures` between them: the user's own first, then ready ones."""
+        named = [BodyModel(find_model(name)) for name in own]
+        listed = [each for each in self.body_recognisers if isinstance(each, BodyModel)]
+        ready = (BodyModel(find_model(f"{it}.onnx")) for it in READY if gestures & READY[it].keys())
+        models, missing = [], set(gestures)
+        for model in itertools.chain(named, listed, ready):
+            if missing & {*model.classes[1:]}:
+                models.append(model)
+                missing -= {*model.classes[1:]}
+        if missing:
+            raise SentinelError(
+                f'The commands name the gesture "{min(missing)}", which no body model knows. '
+                "Check its spelling, or add its model to commands.models."
+            )
+        return models
+
+    def for_commands(self, commands: Commands | None) -> Self:
+        """A vocabulary's calls for help are read on everyone, not on the operator alone."""
+        if commands is None:
+            return self
+        calls = {rule.gesture for rule in commands.alert_rules} - self.gestures
+        more = self.models_for(calls, commands.models)
+        return replace(self, body_recognisers=(*self.body_recognisers, *more))
+
     def for_rules(self, rules: Sequence[Rule]) -> Self:
         """The wave is read only for a rule, and hands not if every rule is about bodies."""
         self.check_rules(rules)
@@ -92,9 +119,9 @@ class Perception:
         folds_only = gestures_of(self.recognisers) == {SIGNAL_FOR_HELP}
         return HandFollower(self.palms, self.landmarks, recent, admits, folds_only=folds_only)
 
-    def body_follower(self, recent: RecentFrames, admits: Admits) -> BodyFollower:
-        needs = Needs.of_all(each.needs for each in self.body_recognisers)
-        detector = self.load_arm_detector() if self.body_recognisers else self.detector
+    def body_follower(self, recent: RecentFrames, admits: Admits, *more: Needs) -> BodyFollower:
+        each = [*(recogniser.needs for recogniser in self.body_recognisers), *more]
+        needs, detector = Needs.of_all(each), self.load_arm_detector() if each else self.detector
         reader = BodyReader(detector, WristReader(self.palms, self.landmarks), needs)
         return BodyFollower(reader, needs, recent, admits)
 

@@ -5,11 +5,15 @@ import math
 from collections.abc import Callable, Sequence
 
 from sentinel.bodies.follower import BodyFollower
+from sentinel.commanding import commander_for
+from sentinel.commands import Command, Prompt
+from sentinel.config.commands import Commands
 from sentinel.config.recognition import Rule
 from sentinel.config.sensor import RGB, Sensor
 from sentinel.detection.motion import MotionDetector
 from sentinel.detection.search import PeopleSearch
-from sentinel.events import Event, Gesture, TrackId, TrackView
+from sentinel.events import Event, TrackId, TrackView
+from sentinel.geometry import Box
 from sentinel.gestures.body.reader import BodyGestureReader
 from sentinel.gestures.reader import GestureReader
 from sentinel.hands.body import measure
@@ -42,8 +46,9 @@ class Pipeline:
         admits: Admits = admit_all,
         covers: Covers = lambda x, y: True,
         sensor: Sensor = RGB,
+        commands: Commands | None = None,
     ) -> None:
-        models = perception.for_rules(rules).for_sensor(sensor)
+        models = perception.for_commands(commands).for_rules(rules).for_sensor(sensor)
         ids = itertools.count(1)
         self._admits = admits
         self._covers = covers
@@ -54,10 +59,12 @@ class Pipeline:
         self._tracker = Tracker(ids)
         self._recent = RecentFrames()
         self._hands = models.hand_follower(self._recent, admits)
-        self._bodies = models.body_follower(self._recent, admits)
+        self._commander = commands and commander_for(commands, models, admits)
+        needs = [self._commander.needs] if self._commander else []
+        self._bodies = models.body_follower(self._recent, admits, *needs)
         self._followers: list[BodyFollower | HandFollower] = [
             *([self._hands] if models.recognisers else []),
-            *([self._bodies] if models.body_recognisers else []),
+            *([self._bodies] if models.body_recognisers or commands else []),
         ]
         self._credit = Credit(ids)
         self._hand_gestures = GestureReader(models.recognisers, models.settings, self._credit)
@@ -77,7 +84,17 @@ class Pipeline:
             follower.follow(enhanced)
         if self._people.is_due(frame.time_s) and self._admits(Work.PEOPLE):
             self._search(frame, enhanced)
+        if self._commander:
+            self._commander.step(frame, self._bodies.followed(frame.time_s))
         return self._decide(frame.time_s)
+
+    def take_commands(self) -> list[Command | Prompt]:
+        """Those since the last call."""
+        return self._commander.take() if self._commander else []
+
+    def reset_commands(self) -> None:
+        if self._commander:
+            self._commander.reset()
 
     def finish(self) -> list[Event]:
         """Decides the gestures that the end of the video cut short. More frames may follow."""
@@ -89,18 +106,21 @@ class Pipeline:
         tracks = self._tracker.update(frame.time_s, detections, frame)
         for follower in self._followers:
             follower.search(enhanced, tracks, motion)
+        if self._commander:
+            covered = [track for track in tracks if self._is_covered(track.detection.box)]
+            self._commander.search(enhanced, covered)
 
     def _decide(self, now_s: float) -> list[Event]:
         events: list[Event] = []
         gestures = self._hand_gestures.read(self._hands.hands, self._tracker.tracks, now_s)
         gestures += self._body_gestures.read(self._bodies.bodies, now_s)
-        for gesture in filter(self._is_covered, gestures):
+        for gesture in (each for each in gestures if self._is_covered(each.hand_box or each.box)):
             events.append(gesture)
             events += filter(None, (rule.observe(gesture) for rule in self._rules))
         return events
 
-    def _is_covered(self, gesture: Gesture) -> bool:
-        x, y = (gesture.hand_box or gesture.box).centre
+    def _is_covered(self, box: Box) -> bool:
+        x, y = box.centre
         return self._covers(x / self._width, y / self._height)
 
     def view(self) -> list[TrackView]:

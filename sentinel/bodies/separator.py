@@ -6,7 +6,7 @@ from collections import deque
 import numpy as np
 
 from sentinel.bodies.pose import Activity, Needs
-from sentinel.bodies.trunk import reaches
+from sentinel.bodies.trunk import SHOULDERS, SURE, WRISTS, reaches
 from sentinel.geometry import Floats
 
 # In arm lengths from the shoulder. A hanging wrist is 0.1 outwards and 0.95 down.
@@ -21,6 +21,13 @@ def is_out(reach: Floats) -> Floats:
     """For each wrist, whether it has left the neutral space: the box that holds hanging arms."""
     outwards, up = reach.T
     return np.asarray((outwards > _NEUTRAL_OUTWARDS) | (up > -_NEUTRAL_DOWN))
+
+
+def raised_sides(keypoints: Floats, arm_px: float) -> list[int]:
+    """Of the person's own left (0) and right (1), those whose wrist is seen to be out of it."""
+    offsets = (keypoints[WRISTS, :2] - keypoints[SHOULDERS, :2]) / arm_px
+    is_raised = is_out(np.column_stack([abs(offsets[:, 0]), -offsets[:, 1]]))
+    return [side for side in (0, 1) if is_raised[side] and keypoints[WRISTS[side], 2] >= SURE]
 
 
 def wakes(needs: Needs, reach: Floats) -> bool:

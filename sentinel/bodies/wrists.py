@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from sentinel.bodies.pose import BodyPose
-from sentinel.bodies.separator import is_out
-from sentinel.bodies.trunk import ELBOWS, SHOULDERS, SURE, WRISTS, Trunk
+from sentinel.bodies.separator import raised_sides
+from sentinel.bodies.trunk import ELBOWS, WRISTS, Trunk
 from sentinel.geometry import Floats, Region
 from sentinel.hands.landmarks import LandmarkReader
 from sentinel.hands.palms import Palm, PalmDetector
@@ -30,17 +30,16 @@ class WristReader:
     ) -> tuple[HandPose | None, HandPose | None]:
         hand_px = trunk.hand_px
         wrists, elbows = keypoints[WRISTS, :2], keypoints[ELBOWS, :2]
-        offsets = (wrists - keypoints[SHOULDERS, :2]) / trunk.arm_px
-        is_raised = is_out(np.column_stack([abs(offsets[:, 0]), -offsets[:, 1]]))
+        raised = raised_sides(keypoints, trunk.arm_px)
         left, right = (
-            self._hand(frame, wrists[side], elbows[side], hand_px, before and before.hands[side])
-            if hand_px >= MIN_HAND_PX and is_raised[side] and keypoints[WRISTS[side], 2] >= SURE
+            self.hand(frame, wrists[side], elbows[side], hand_px, before and before.hands[side])
+            if hand_px >= MIN_HAND_PX and side in raised
             else None
             for side in (0, 1)
         )
         return left, right
 
-    def _hand(
+    def hand(
         self, frame: Frame, wrist: Floats, elbow: Floats, hand_px: float, before: HandPose | None
     ) -> HandPose | None:
         for palm in self._guesses(frame, wrist, elbow, hand_px, before):

@@ -1,8 +1,11 @@
 """What every section of config.yaml shares."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+Name = Annotated[str, Field(pattern=r"^[a-z0-9_]+$", max_length=100)]
+"""Of a gesture or a command."""
 
 
 class Section(BaseModel):

@@ -2,13 +2,15 @@
 
 from datetime import datetime
 from operator import attrgetter
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field, SecretStr
+from pydantic import AfterValidator, Field, SecretStr, model_validator
 
 from sentinel.config import checks
 from sentinel.config.addresses import with_encoded_login
 from sentinel.config.base import Section
+from sentinel.config.commands import Commands
+from sentinel.config.gloves import ANYONE
 from sentinel.config.recognition import Rule
 from sentinel.config.schedule import Schedule
 from sentinel.config.sensor import RGB, NamedSensor
@@ -22,7 +24,9 @@ Rules = Annotated[
 ]
 Zones = Annotated[tuple[Zone, ...], Field(max_length=16)]
 
-_WATCH_SETTINGS = attrgetter("id", "url", "username", "password", "sensor", "rules", "zones")
+_WATCH_SETTINGS = attrgetter(
+    "id", "url", "username", "password", "sensor", "rules", "zones", "commands"
+)
 
 
 def _source(typed: SecretStr) -> SecretStr:
@@ -54,6 +58,21 @@ class Camera(Section):
     """Without any, gestures count in the whole picture."""
     schedule: Schedule | None = None
     """Without one, it is always armed."""
+    commands: Commands | None = None
+    """Without this, it takes none."""
+
+    @model_validator(mode="after")
+    def _check_commands(self) -> Self:
+        if not self.commands or self.sensor.kind == "rgb":
+            return self
+        if self.commands.gloves != ANYONE or self.commands.scene_model:
+            raise ValueError(
+                f"A {self.sensor.kind} camera sees no colours. "
+                "In its commands, set gloves to none and leave out scene_model."
+            )
+        if self.commands.joint or (self.commands.tasks and not self.sensor.shows_hands):
+            raise ValueError(f"A {self.sensor.kind} camera cannot read hands for these commands.")
+        return self
 
     @property
     def title(self) -> str:

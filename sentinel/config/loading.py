@@ -8,6 +8,7 @@ from pydantic import SecretStr, ValidationError
 
 from sentinel.config.advice import advise
 from sentinel.config.camera import Camera
+from sentinel.config.commands import Commands
 from sentinel.config.document import Document, Problem, slips_in
 from sentinel.config.footage import Footage
 from sentinel.config.server import Server
@@ -82,10 +83,23 @@ def _with_paths_from(folder: Path, config: Config) -> Config:
 
 
 def _camera_from(folder: Path, camera: Camera) -> Camera:
+    if camera.commands:
+        camera = camera.model_copy(update={"commands": _commands_from(folder, camera.commands)})
     source = camera.url.get_secret_value()
     if "://" in source or source.isdecimal():
         return camera
     return camera.model_copy(update={"url": SecretStr(_path_from(folder, source))})
+
+
+def _commands_from(folder: Path, commands: Commands) -> Commands:
+    if joint := commands.joint:
+        enrolment, model = _path_from(folder, joint.enrolment), _model_from(folder, joint.model)
+        joint = joint.model_copy(update={"enrolment": enrolment, "model": model})
+    models = tuple(_model_from(folder, model) for model in commands.models)
+    scene_model = commands.scene_model and _model_from(folder, commands.scene_model)
+    return commands.model_copy(
+        update={"joint": joint, "models": models, "scene_model": scene_model}
+    )
 
 
 def _model_from(folder: Path, model: str) -> str:

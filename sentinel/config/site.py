@@ -47,7 +47,9 @@ class Config(Section):
     workers: Workers = Workers()
 
     def rules_for(self, camera: Camera) -> tuple[Rule, ...]:
-        return camera.rules or self.rules
+        rules = camera.rules or self.rules
+        implied = camera.commands.alert_rules if camera.commands else ()
+        return (*rules, *(it for it in implied if all(it.gesture != own.gesture for own in rules)))
 
     @property
     def subscribers(self) -> tuple[Subscriber, ...]:

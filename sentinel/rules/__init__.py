@@ -1,1 +1,1 @@
-"""From gestures to alerts."""
+"""From gestures to alerts and commands."""

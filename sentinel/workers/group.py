@@ -19,7 +19,7 @@ from sentinel.workers.connecting import connect
 from sentinel.workers.messages import Heartbeat
 from sentinel.workers.pressure import Pressure
 from sentinel.workers.scheduler import Scheduler
-from sentinel.workers.suitability import check_suitability
+from sentinel.workers.suitability import check_commands, check_suitability
 from sentinel.workers.uplink import Uplink
 from sentinel.workers.watch import HUNG_AFTER_S, Watch
 
@@ -35,7 +35,8 @@ def watch_group(
     expect_callers(config.workers.cameras_per_process)
     perception = Perception.load(config.recognition)
     for camera in config.cameras:
-        perception.check_rules(config.rules_for(camera))
+        perception.for_commands(camera.commands).check_rules(config.rules_for(camera))
+        check_commands(perception, camera)
     uplink.send(detector := DetectorStatus(perception.detector.name, perception.notice))
 
     group = Group(partial(_watch, config, perception, pressure, uplink))
@@ -101,13 +102,13 @@ def _watch(
     config: Config, perception: Perception, pressure: Pressure, uplink: Uplink, camera: Camera
 ) -> Watch:
     rules = config.rules_for(camera)
-    for warning in check_suitability(perception, rules, camera.sensor):
+    for warning in check_suitability(
+        perception.for_commands(camera.commands), rules, camera.sensor
+    ):
         log.warning('Camera "%s": %s', camera.id, warning)
 
     def make_pipeline(admits: Admits) -> Pipeline:
-        return Pipeline(
-            perception, rules, admits=admits, covers=camera.covers, sensor=camera.sensor
-        )
+        return Pipeline(perception, rules, admits, camera.covers, camera.sensor, camera.commands)
 
     scheduler = Scheduler(pressure)
     frames = partial(connect, camera, scheduler)

@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 
+from sentinel.commanding import commander_for
+from sentinel.config.camera import Camera
 from sentinel.config.recognition import Rule
 from sentinel.config.sensor import Sensor
 from sentinel.errors import SentinelError
 from sentinel.events import TWO_ARM_WAVE
 from sentinel.gestures.body.model import BodyModel
+from sentinel.inference.work import admit_all
 from sentinel.perception import Perception, gestures_of
 
 
@@ -26,6 +29,15 @@ def check_suitability(perception: Perception, rules: Sequence[Rule], sensor: Sen
         for model in models.body_recognisers
         if isinstance(model, BodyModel) and _is_untried(model, sensor)
     ]
+
+
+def check_commands(perception: Perception, camera: Camera) -> None:
+    """Raises SentinelError if a model or an enrolment for its commands is lacking."""
+    try:
+        if camera.commands:
+            commander_for(camera.commands, perception.for_sensor(camera.sensor), admit_all)
+    except SentinelError as error:
+        raise SentinelError(f'Camera "{camera.id}": {error}') from None
 
 
 def _check_arm_detector(models: Perception) -> None:

@@ -29,14 +29,16 @@ def check_models(config: Config, cameras: Sequence[Camera]) -> Verdict:
 
 def _load(config: Config, cameras: Sequence[Camera]) -> Iterator[Verdict]:
     from sentinel.perception import Perception
-    from sentinel.workers.suitability import check_suitability
+    from sentinel.workers.suitability import check_commands, check_suitability
 
     perception = Perception.load(config.recognition)
     perception.check_rules(config.rules)
     warnings = [perception.notice] if perception.notice else []
     for camera in cameras:
+        check_commands(perception, camera)
         try:
-            doubts = check_suitability(perception, config.rules_for(camera), camera.sensor)
+            models = perception.for_commands(camera.commands)
+            doubts = check_suitability(models, config.rules_for(camera), camera.sensor)
         except SentinelError as error:
             raise SentinelError(f'Camera "{camera.id}": {error}') from None
         warnings += [f'Camera "{camera.id}": {doubt}' for doubt in doubts]

@@ -1,0 +1,106 @@
+"""The settings of a camera that takes gesture commands."""
+
+from typing import Any, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from sentinel.commands import HOVER, Scene
+from sentinel.config.base import Name, Section
+from sentinel.config.gloves import GloveColour
+from sentinel.config.joint import Joint
+from sentinel.config.recognition import Rule
+from sentinel.config.tasks import Tasks
+
+READY = {
+    "firefighter": {
+        "detecting_fire": "detect_fire",
+        "hazardous_materials": "find_hazardous_materials",
+        "finding_survivors": "find_survivors",
+        "mapping": "map_area",
+    },
+    "fr_gesture": {
+        "come_to_me": "come_to_me",
+        "i_need_help": "bring_help",
+        "freeze": HOVER,
+        "emergency": "report_emergency",
+        "move_away": "move_away",
+        "ok_to_go": "go",
+        "evacuate": "evacuate",
+        "lost_connection": "report_lost_connection",
+        "operation_finished": "finish",
+        "fetch_shovel": "fetch_shovel",
+        "fetch_ax": "fetch_ax",
+        "fetch_gas_mask": "fetch_gas_mask",
+    },
+}
+"""For each shipped vocabulary, its gestures and their commands."""
+DISTRESS = ("i_need_help", "emergency")
+
+
+class Fence(Section):
+    radius_m: float = Field(default=100.0, gt=0, le=100_000)
+    """A task that goes further is refused."""
+    latitude: float | None = Field(default=None, ge=-90, le=90)
+    """Of its centre. Without one, that is where the vehicle set out."""
+    longitude: float | None = Field(default=None, ge=-180, le=180)
+
+    @model_validator(mode="after")
+    def _check_centre(self) -> Self:
+        if (self.latitude is None) != (self.longitude is None):
+            raise ValueError("Give both latitude and longitude, or neither.")
+        return self
+
+
+class Commands(Section):
+    gloves: GloveColour = "orange"
+    """Only their wearer commands. With `none`, anyone does who is alone in the picture."""
+    single: dict[Name, Name] = Field(default={})
+    """Gestures and their commands, or `firefighter` or `fr_gesture` for a ready mapping."""
+    tasks: Tasks | None = None
+    """`true` for the ready grammar."""
+    joint: Joint | None = None
+    models: tuple[str, ...] = ()
+    """Body models for gestures that are in neither ready vocabulary."""
+    scene: Scene | None = None
+    """A fixed scene, which sets the limits."""
+    scene_model: str | None = Field(default=None, min_length=1)
+    """A classifier that finds the scene instead."""
+    heading: float | None = Field(default=None, ge=0, le=360)
+    """Degrees clockwise from north in which a fixed camera looks."""
+    fence: Fence = Fence()
+    expiry: float = Field(default=3.0, ge=0.5, le=60)
+    """Seconds after its gesture at which a command is no longer sent or to be obeyed."""
+
+    @property
+    def gestures(self) -> set[str]:
+        return {*self.single, *(self.tasks.gestures if self.tasks else ())}
+
+    @property
+    def alert_rules(self) -> tuple[Rule, ...]:
+        """Anyone who makes one of these raises an alert, with or without gloves."""
+        is_spoken = self.single.keys() & READY["fr_gesture"].keys()
+        return tuple(Rule(gesture=name, count=1) for name in DISTRESS if is_spoken)
+
+    @field_validator("single", mode="before")
+    @classmethod
+    def _from_name(cls, given: Any) -> Any:
+        if isinstance(given, str) and given.lower() not in READY:
+            raise ValueError(f"Give {' or '.join(READY)}, or gestures with their commands.")
+        return READY[given.lower()] if isinstance(given, str) else given
+
+    @field_validator("tasks", mode="before")
+    @classmethod
+    def _from_switch(cls, given: Any) -> Any:
+        return ({} if given else None) if isinstance(given, bool) else given
+
+    @model_validator(mode="after")
+    def _check_together(self) -> Self:
+        if not (self.single or self.tasks or self.joint):
+            raise ValueError("Say which commands the camera takes: single, tasks or joint.")
+        if self.joint and (self.single or self.tasks):
+            raise ValueError("Joint commands look like other gestures. Leave out single and tasks.")
+        if self.tasks and (both := sorted(self.single.keys() & self.tasks.gestures)):
+            raise ValueError(f'"{both[0]}" is both a single command and part of a task. Keep one.')
+        if self.scene and self.scene_model:
+            raise ValueError("Give scene or scene_model, not both.")
+        return self
