@@ -16,6 +16,7 @@ COMMANDS = {
     "track": "sentinel.cli.track:track",
     "train": "sentinel.cli.train:train",
     "evaluate": "sentinel.cli.evaluate:evaluate",
+    "enroll": "sentinel.cli.enroll:enroll",
     "users": "sentinel.cli.users:app",
     "doctor": "sentinel.cli.doctor:doctor",
     "backup": "sentinel.cli.backup:backup",

@@ -1,0 +1,1 @@
+"""Learns one operator's hand shapes from short clips."""

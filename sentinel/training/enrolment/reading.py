@@ -1,0 +1,112 @@
+"""Measures the hand in each frame of a clip, which shows a whole person or only the hand."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from sentinel.bodies.pose import BodyPose, Needs
+from sentinel.bodies.separator import raised_sides
+from sentinel.bodies.trunk import ELBOWS, SHOULDERS, SURE, WRISTS, Trunk
+from sentinel.config.recognition import Recognition
+from sentinel.errors import SentinelError
+from sentinel.geometry import Floats, Region
+from sentinel.gestures.shapes.features import measure
+from sentinel.gestures.shapes.outline import Outline, glove_outline, pointing, skin_outline
+from sentinel.gestures.shapes.reader import Colour, OutlineFinder
+from sentinel.hands.landmarks import LandmarkReader
+from sentinel.hands.palms import PalmDetector
+from sentinel.hands.pose import WRIST, HandPose
+from sentinel.inference.models import find_model
+from sentinel.training.data.bodies import TakeReader
+from sentinel.training.data.clip import Clip
+from sentinel.video.enhancement import EnhancedFrame
+from sentinel.video.frame import Frame
+
+LONGEST_S = 60
+_STEP_S = 0.06
+_PRESENT = 0.5
+_CLOSE_UP_SIDE = 1.4
+"""In the picture's longer sides. The palm detector misses a hand that fills its view."""
+
+
+class ClipReader:
+    """`colour` is the gloves', or None for bare hands. `cache` keeps the bodies' poses."""
+
+    def __init__(self, settings: Recognition, cache: Path, colour: Colour | None) -> None:
+        self._colour = colour
+        self._bodies = TakeReader(settings, cache, Needs())
+        self._palms = PalmDetector(find_model("palm_detection_lite.tflite"))
+        self._landmarks = LandmarkReader(find_model("hand_landmark_lite.tflite"))
+        self._outlines = OutlineFinder(self._palms, self._landmarks, colour)
+
+    def read(self, clip: Clip) -> Floats:
+        """A row of features for each frame in which the hand was found."""
+        if any(frame.time_s > LONGEST_S for frame in clip.frames()):
+            raise SentinelError(
+                f'"{clip}" is longer than {LONGEST_S} s. Cut it to a few seconds of the shape.'
+            )
+        poses = self._bodies.read(clip)
+        outlines = list(filter(None, self._at_raised_wrist(clip, poses))) or list(
+            filter(None, self._in_close_up(clip, poses))
+        )
+        if not outlines:
+            hand, other = (
+                ("glove of that colour", "check --gloves")
+                if self._colour
+                else ("hand", "give --gloves if it is gloved")
+            )
+            raise SentinelError(
+                f'No {hand} was found in "{clip}". Film it in good light, close up or raised '
+                f"beside the shoulder, and {other}."
+            )
+        return np.array([measure(outline) for outline in outlines])
+
+    def _at_raised_wrist(self, clip: Clip, poses: Sequence[BodyPose]) -> Iterator[Outline | None]:
+        """Of the arm that is raised the longest."""
+        raised = {pose: _raised(pose.keypoints) for pose in poses}
+        counts = Counter(side for sides in raised.values() for side in sides)
+        if not counts:
+            return
+        side = max(counts, key=counts.__getitem__)
+        shown = {0.0 if clip.is_still else it.time_s: it for it in poses if side in raised[it]}
+        for frame in clip.frames():
+            if pose := shown.get(frame.time_s):
+                wrist, elbow = pose.keypoints[[WRISTS[side], ELBOWS[side]], :2]
+                hand_px = Trunk.of(pose.keypoints).hand_px
+                yield self._outlines.at_wrist(EnhancedFrame(frame), wrist, elbow, hand_px)
+
+    def _in_close_up(self, clip: Clip, poses: Sequence[BodyPose]) -> Iterator[Outline | None]:
+        read_s = -math.inf
+        for frame in map(EnhancedFrame, clip.frames()):
+            if frame.time_s - read_s < _STEP_S:
+                continue
+            read_s = frame.time_s
+            pose = close_up_hand(frame, self._palms, self._landmarks)
+            if pose and self._colour:
+                wrist, direction = pose.points[WRIST], pointing(pose.angle)
+                yield glove_outline(frame, wrist, direction, pose.length_px, self._colour)
+            elif pose:
+                yield skin_outline(frame, pose)
+
+
+def close_up_hand(frame: Frame, palms: PalmDetector, landmarks: LandmarkReader) -> HandPose | None:
+    """The clearest hand in a picture that shows little else."""
+    side = _CLOSE_UP_SIDE * max(frame.width, frame.height)
+    for palm in palms.find(frame, Region(*frame.box.centre, side, side))[:1]:
+        rough = landmarks.read(frame, palm.centre, palm.length_px, palm.angle)
+        pose = landmarks.read(
+            frame, rough.centre, rough.length_px, rough.angle, closed=rough.is_closed
+        )
+        if pose.presence >= _PRESENT:
+            return pose
+    return None
+
+
+def _raised(keypoints: Floats) -> list[int]:
+    """The detector sometimes takes a lone forearm for a person, but then it doubts the face."""
+    if keypoints[[0, *SHOULDERS], 2].min() < SURE:
+        return []
+    return raised_sides(keypoints, Trunk.of(keypoints).arm_px)

@@ -1,0 +1,44 @@
+"""From clips to an enrolment file."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from sentinel.config.recognition import Recognition
+from sentinel.errors import SentinelError
+from sentinel.geometry import Floats
+from sentinel.gestures.shapes.enrolment import Enrolment
+from sentinel.gestures.shapes.reader import Colour
+from sentinel.store.atomic import replacing
+from sentinel.training.data.clip import Clip
+from sentinel.training.data.readers import with_progress
+from sentinel.training.enrolment.learning import held_frames, learn
+from sentinel.training.enrolment.reading import ClipReader
+from sentinel.training.enrolment.trial import Trial
+
+_FEWEST_FRAMES = 3
+
+
+def enrol(
+    clips: Sequence[Clip], colour: Colour | None, settings: Recognition, cache: Path
+) -> tuple[Enrolment, Trial]:
+    """Each clip's label names its shape. `colour` is the gloves', or None for bare hands."""
+    reader = ClipReader(settings, cache, colour)
+    takes: dict[str, list[Floats]] = {}
+    for clip in with_progress(clips, "Reading hands"):
+        takes.setdefault(clip.label, []).append(reader.read(clip))
+    held = held_frames(takes)
+    for name, each in held.items():
+        if (count := sum(map(len, each))) < _FEWEST_FRAMES:
+            raise SentinelError(
+                f'The shape "{name}" was seen clearly in {count} of the {_FEWEST_FRAMES} frames '
+                "that it needs. Film it again, held still for three seconds."
+            )
+    return learn(held, gloved=bool(colour)), Trial.of(held)
+
+
+def save(enrolment: Enrolment, path: Path) -> None:
+    try:
+        with replacing(path) as partial:
+            partial.write_text(enrolment.model_dump_json() + "\n", encoding="utf-8")
+    except OSError as error:
+        raise SentinelError(f'Cannot write "{path}": {error.strerror}. Name another.') from error
