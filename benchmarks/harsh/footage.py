@@ -26,6 +26,7 @@ LABELS = (*FIREFIGHTER, WALKING, STANDING, NO_PERSON)
 CONDITIONS = ("clear", "gear", "smoke_and_gear")
 SENSORS = tuple(LENSES)
 
+VOCABULARY_TEST_PEOPLE = range(9100, 9120)
 VOCABULARY_CONDITIONS = ("clear", "gear", "smoke_and_gear", "dark")
 
 

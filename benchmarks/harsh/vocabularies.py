@@ -79,7 +79,7 @@ def main(
     if real_footage:
         real(perception, real_footage)
     else:
-        tested = footage.DEVELOPMENT_PEOPLE if development else footage.TEST_PEOPLE
+        tested = footage.DEVELOPMENT_PEOPLE if development else footage.VOCABULARY_TEST_PEOPLE
         simulated(VOCABULARIES[name], perception, tested[:people], work)
 
 

@@ -14,6 +14,8 @@ from sentinel.video.haze import unveiled
 
 _INPUT_PX, _NEAR_INPUT_PX = SIDES_PX
 """Sizes that the search for people has compiled already."""
+_DETAILED_PX = 180
+"""A smaller square has nothing more to show in the larger size."""
 _LEAST_SCORE = 0.15
 _SAME_BODY = 0.8
 """In arm lengths from where it was expected."""
@@ -51,10 +53,12 @@ class BodyReader:
 
     def everyone_in(self, frame: Frame, square: Region) -> list[Sight]:
         area, side_px = square.bounds, _INPUT_PX
-        if square.height > frame.height and not self._needs.wide:
-            # The picture cuts off someone this near, and a small view misplaces their low wrists.
-            side = min(square.width, max(frame.width, frame.height))
-            area, side_px = square_within(frame.box, area.centre, side), _NEAR_INPUT_PX
+        if square.height > _DETAILED_PX and not self._needs.wide:
+            # The small view misplaces one wrist in six, which only a wide swing can afford.
+            side_px = _NEAR_INPUT_PX
+            if square.height > frame.height:
+                side = min(square.width, max(frame.width, frame.height))
+                area = square_within(frame.box, area.centre, side)
         found = self._detector.detect(unveiled(frame), area, side_px)
         return list(filter(None, (Sight.of(frame, each) for each in found)))
 

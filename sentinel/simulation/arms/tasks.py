@@ -30,7 +30,7 @@ from sentinel.simulation.sensor import Sensor
 
 ORANGE = (250, 105, 10)
 
-_LENS = Lens((960, 540), 60)
+_LENS = Lens((1280, 720), 60)
 _FINGERS = ("point", "two", "three", "four", "spread")
 _SWINGS_DEG = {0: (170, 182), 45: (134, 148), 90: (84, 108), 135: (42, 52)}
 _GESTURE_S, _HOLD_S, _REST_S, _END_S = 3.0, 2.0, 1.0, 3.0
