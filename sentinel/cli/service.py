@@ -16,6 +16,7 @@ from sentinel.store.archivist import Archivist
 from sentinel.store.audit import AuditLog
 from sentinel.store.board import Board
 from sentinel.store.cameras import Cameras
+from sentinel.store.commands.desk import Desk
 from sentinel.store.database import open_database
 from sentinel.store.escalation import Escalator
 from sentinel.store.evidence import Evidence
@@ -70,7 +71,10 @@ def running(
         )
         enter(closing(ClipMaker(evidence)))
         archivist = enter(closing(Archivist(evidence, reviews)))
-        recorder = enter(closing(Recorder(alerts, Spool(folder), on_raised, archivist.submit)))
+        desk = enter(closing(Desk(config.cameras, database, outbox, board, alerts.changes)))
+        recorder = enter(
+            closing(Recorder(alerts, Spool(folder), on_raised, archivist.submit, desk.submit))
+        )
         cameras = enter(closing(Cameras(database, config, board, Inspector(config.recognition))))
         # After `cameras`, which puts those made on the dashboard on the board.
         watchdog = enter(
@@ -97,6 +101,7 @@ def running(
             outbox=outbox,
             board=board,
             cameras=cameras,
+            commands=desk,
             footage=enter(running_archive(config, database, folder)),
             users=Users(database),
             tokens=Tokens(database),
@@ -106,9 +111,12 @@ def running(
             watchdog=watchdog,
             invitations=Invitations(),
         )
-        enter(delivering(outbox, Sensors(board, alerts, recorder.unstored)))
+        enter(delivering(outbox, Sensors(board, alerts, recorder.unstored), desk.errands))
         enter(closing(Sweeper(database, folder, kinds(config.retention, evidence, site.footage))))
         app = create_app(site, config.server, key)
         address = enter(listen(app, config.server, folder))
         stack.callback(site.footage.stop_playing)
-        yield Service(address, site, enter(closing(Supervisor(config, board, recorder.submit))))
+        supervisor = enter(closing(Supervisor(config, board, recorder.submit)))
+        # The first thing that a stop does, so that no vehicle waits for the workers to end.
+        stack.callback(desk.stop)
+        yield Service(address, site, supervisor)

@@ -20,6 +20,7 @@ ALERT_EVENTS = (
     "alert.resolved",
     "alert.corrected",
 )
+COMMAND = "command.issued"
 EVENTS = (
     *ALERT_EVENTS,
     "evidence.ready",
@@ -28,6 +29,7 @@ EVENTS = (
     "system.raised",
     "system.acknowledged",
     "system.cleared",
+    COMMAND,
 )
 
 _NAT64 = ip_network("64:ff9b::/96")
@@ -69,8 +71,13 @@ def _topic(topic: str) -> str:
     return topic
 
 
+def _matches(event: str, pattern: str) -> bool:
+    """Commands move vehicles, so only those who ask for them by name get them."""
+    return fnmatchcase(event, pattern) and (event != COMMAND or pattern.startswith("command"))
+
+
 def _known_event(pattern: str) -> str:
-    if not any(fnmatchcase(event, pattern) for event in EVENTS):
+    if not any(_matches(event, pattern) for event in EVENTS):
         raise ValueError(f'No event is called "{pattern}". Choose from {", ".join(EVENTS)}.')
     return pattern
 
@@ -86,7 +93,8 @@ class Subscriber(Section):
     id: Identifier
     """Names the subscriber in the log and the outbox, so that its address can change."""
     events: Events = ("*",)
-    """The types that it is sent. A "*" stands for any text, as in "alert.*"."""
+    """The types that it is sent. A "*" stands for any text, as in "alert.*", but alone it
+    leaves out commands."""
     cameras: Annotated[tuple[Identifier, ...], Field(min_length=1)] | None = None
     """Without it, every camera. Events about no camera in particular always pass."""
     heartbeat: float | None = Field(default=None, ge=1, le=86400)
@@ -95,7 +103,7 @@ class Subscriber(Section):
     def wants(self, event_type: str, camera_ids: tuple[str, ...]) -> bool:
         if self.cameras and camera_ids and set(self.cameras).isdisjoint(camera_ids):
             return False
-        return any(fnmatchcase(event_type, pattern) for pattern in self.events)
+        return any(_matches(event_type, pattern) for pattern in self.events)
 
 
 class Webhook(Subscriber):
@@ -144,3 +152,9 @@ class Notification(Subscriber):
         "system.raised",
         "system.cleared",
     )
+
+    @model_validator(mode="after")
+    def _check_events(self) -> Self:
+        if self.wants(COMMAND, ()):
+            raise ValueError("Commands go only to webhooks and MQTT. Take them out of its events.")
+        return self

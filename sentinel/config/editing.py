@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import unquote
 
-from pydantic import SecretStr
+from pydantic import SecretStr, ValidationError
 
 from sentinel.config import checks
 from sentinel.config.addresses import Address, with_encoded_login
 from sentinel.config.camera import Camera
+from sentinel.errors import SentinelError
 
 _SOURCE_KEYS = ("url", "username", "password")
 
@@ -34,7 +35,11 @@ def edited(camera: Camera | None, changes: Mapping[str, Any]) -> Camera:
     settings = dict(camera or {}) | dict(changes)
     if any(key in changes for key in _SOURCE_KEYS):
         settings |= _source(camera, changes)
-    return Camera.model_validate(settings)
+    try:
+        return Camera.model_validate(settings)
+    # Each setting was checked on its way in, but a sensor may not suit the camera's commands.
+    except ValidationError as error:
+        raise SentinelError(error.errors()[0]["msg"].removeprefix("Value error, ")) from None
 
 
 def login_of(camera: Camera) -> tuple[str, str]:

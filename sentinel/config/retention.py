@@ -25,4 +25,6 @@ class Retention(Section):
     delivered_days: Days = 30
     abandoned_days: Days = 0
     """From the last attempt at an undelivered message. Until it goes, its alert stays too."""
+    commands_days: Days = 90
+    """From its gesture until a command goes, with its messages."""
     audit_days: Days = 730

@@ -8,7 +8,7 @@ import time
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from sentinel.delivery.channel import Channel, DeliveryError, GoneError
+from sentinel.delivery.channel import Channel, DeliveryError, GoneError, try_sending
 from sentinel.store.bodies import HEARTBEAT, TEST, event_body
 from sentinel.store.lane import NOT_SENT, Lane, Letter, Slot
 from sentinel.store.outbox import new_letter
@@ -112,18 +112,9 @@ class Courier:
         self._heartbeat_due_s = time.monotonic() + period_s
 
     def _send(self, letter: Letter) -> DeliveryError | None:
-        try:
-            self._channel.send(letter)
-        except GoneError as error:
-            self._lane.set_disabled(True)
-            log.error('"%s" is disabled until an admin enables it: %s.', self._name, error)
-            return error
-        except DeliveryError as error:
+        if error := try_sending(self._lane, lambda: self._channel.send(letter)):
             held_until_s = time.monotonic() + min(error.retry_after_s, LONGEST_HOLD_S)
             self._held_until_s = max(self._held_until_s, held_until_s)
-            return error
-        # The thread must outlive any library's surprise, whose text may quote an address.
-        except Exception as error:
-            return DeliveryError(f"sending failed with {type(error).__name__}")
-        self._held_until_s = -math.inf
-        return None
+        else:
+            self._held_until_s = -math.inf
+        return error

@@ -8,8 +8,9 @@ from collections.abc import Callable
 from typing import Any
 
 from paho.mqtt.client import Client, MQTTMessage, MQTTv5
-from paho.mqtt.enums import CallbackAPIVersion
+from paho.mqtt.enums import CallbackAPIVersion, MessageState
 from paho.mqtt.packettypes import PacketTypes
+from paho.mqtt.properties import Properties
 from paho.mqtt.reasoncodes import ReasonCode
 from paho.mqtt.subscribeoptions import SubscribeOptions
 
@@ -17,6 +18,7 @@ from sentinel.config.delivery import Broker
 from sentinel.delivery.channel import TIMEOUT_S, DeliveryError
 from sentinel.delivery.connections import explain, guard_this_thread
 from sentinel.delivery.sensors import Reading, own_topics, retained, status_topic
+from sentinel.store.commands.records import Errand
 from sentinel.store.lane import Letter
 
 log = logging.getLogger(__name__)
@@ -31,6 +33,13 @@ _MOST_QUEUED = 5000
 class _DirectClient(Client):
     def _get_proxy(self) -> None:
         """A proxy would connect on our behalf, past the check on addresses."""
+
+    def forget(self, mid: int) -> None:
+        """paho would send an unconfirmed message on its next connection, however much later."""
+        with self._out_message_mutex:
+            message = self._out_messages.pop(mid, None)
+            if message and message.state == MessageState.MQTT_MS_WAIT_FOR_PUBACK:
+                self._inflight_messages -= 1
 
 
 class MqttChannel:
@@ -49,7 +58,8 @@ class MqttChannel:
         self._changed = threading.Condition()
         self._connected = False
         self._failure: str | None = None
-        self._receipts: dict[int, ReasonCode] | None = None
+        self._receipts: dict[int, dict[int, ReasonCode]] = {}
+        """For each thread that awaits one, all that have come since it published."""
         self._at_broker: dict[str, str] = {}
         self._closed = threading.Event()
         self._client = self._new_client()
@@ -58,18 +68,33 @@ class MqttChannel:
         self._thread.start()
 
     def send(self, letter: Letter) -> None:
-        payload = json.dumps({"id": letter.id, **json.loads(letter.body)})
         with self._changed:
             self._changed.wait_for(lambda: self._connected or self._failure, TIMEOUT_S)
-            if not self._connected:
-                raise DeliveryError(self._failure or f"no answer within {TIMEOUT_S:g} s")
-            receipts = self._receipts = {}
-        # Not under our lock: paho holds its own while it calls us.
-        sent = self._client.publish(f"{self._broker.topic}/events/{letter.type}", payload, qos=1)
+        self._publish(f"events/{letter.type}", letter, TIMEOUT_S)
+
+    def send_command(self, errand: Errand, within_s: float) -> None:
+        expiry = Properties(PacketTypes.PUBLISH)  # type: ignore[no-untyped-call]
+        # For a broker that holds it for an absent client. Some brokers take 0 to mean "never".
+        expiry.MessageExpiryInterval = max(int(errand.left_s), 1)
+        self._publish(f"commands/{errand.camera_id}", errand.letter, within_s, expiry)
+
+    def _publish(
+        self, subtopic: str, letter: Letter, timeout_s: float, expiry: Properties | None = None
+    ) -> None:
+        topic = f"{self._broker.topic}/{subtopic}"
+        payload = json.dumps({"id": letter.id, **json.loads(letter.body)})
         with self._changed:
-            self._changed.wait_for(lambda: sent.mid in receipts or not self._connected, TIMEOUT_S)
-            self._receipts = None
+            if not self._connected:
+                raise DeliveryError(self._failure or "the broker has not answered yet")
+            receipts = self._receipts[threading.get_ident()] = {}
+        # Not under our lock: paho holds its own while it calls us.
+        sent = self._client.publish(topic, payload, qos=1, properties=expiry)
+        with self._changed:
+            self._changed.wait_for(lambda: sent.mid in receipts or not self._connected, timeout_s)
+            del self._receipts[threading.get_ident()]
         if sent.mid not in receipts:
+            if expiry:
+                self._client.forget(sent.mid)
             raise DeliveryError("the broker did not confirm it")
         if receipts[sent.mid].is_failure:
             raise DeliveryError(f"the broker refused it: {str(receipts[sent.mid]).lower()}")
@@ -83,7 +108,7 @@ class MqttChannel:
         stopping.start()
         stopping.join(_FINISH_S)
 
-    def _new_client(self) -> Client:
+    def _new_client(self) -> _DirectClient:
         broker = self._broker
         client = _DirectClient(CallbackAPIVersion.VERSION2, protocol=MQTTv5)
         client.username_pw_set(
@@ -129,9 +154,9 @@ class MqttChannel:
 
     def _on_publish(self, _client: Client, _data: Any, mid: int, code: ReasonCode, _: Any) -> None:
         with self._changed:
-            if self._receipts is not None:
-                self._receipts[mid] = code
-                self._changed.notify_all()
+            for receipts in self._receipts.values():
+                receipts[mid] = code
+            self._changed.notify_all()
 
     def _on_message(self, _client: Client, _data: Any, message: MQTTMessage) -> None:
         if message.retain:

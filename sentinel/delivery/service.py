@@ -2,25 +2,33 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
+from queue import SimpleQueue
 
 from sentinel.config.delivery import Broker, Notification, Webhook
-from sentinel.delivery.channel import Channel
+from sentinel.delivery.channel import Channel, CommandChannel
 from sentinel.delivery.clerk import Clerk
 from sentinel.delivery.courier import Courier
+from sentinel.delivery.dispatcher import Dispatcher
 from sentinel.delivery.sensors import Sensors
 from sentinel.delivery.webhook import WebhookChannel
+from sentinel.store.commands.records import Errand
 from sentinel.store.lane import Lane
 from sentinel.store.outbox import Outbox
 
 
 @contextmanager
-def delivering(outbox: Outbox, sensors: Sensors) -> Iterator[None]:
+def delivering(
+    outbox: Outbox, sensors: Sensors, errands: SimpleQueue[Errand | None]
+) -> Iterator[None]:
     with ExitStack() as stack:
         stack.enter_context(closing(Clerk(outbox)))
-        couriers = []
-        for lane in outbox.lanes.values():
+        couriers, for_commands = [], {}
+        for name, lane in outbox.lanes.items():
             channel = stack.enter_context(closing(_channel(lane, sensors)))
             couriers.append(stack.enter_context(closing(Courier(lane, channel))))
+            if isinstance(channel, CommandChannel):
+                for_commands[name] = channel
+        stack.enter_context(closing(Dispatcher(errands, outbox.lanes, for_commands)))
         try:
             yield
         finally:

@@ -9,6 +9,7 @@ from werkzeug.http import parse_date
 from sentinel.config.delivery import Webhook
 from sentinel.delivery.channel import TIMEOUT_S, DeliveryError, GoneError
 from sentinel.delivery.connections import explain, guarded_attempt
+from sentinel.store.commands.records import Errand
 from sentinel.store.lane import Letter
 
 
@@ -34,7 +35,16 @@ class WebhookChannel:
         )
 
     def send(self, letter: Letter) -> None:
-        with guarded_attempt(self._timeout_s):
+        self._send(letter, self._timeout_s)
+
+    def send_command(self, errand: Errand, within_s: float) -> None:
+        self._send(errand.letter, within_s)
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _send(self, letter: Letter, timeout_s: float) -> None:
+        with guarded_attempt(timeout_s):
             reply = self._post(letter)
         status = reply.status_code
         if status == httpx.codes.GONE:
@@ -43,9 +53,6 @@ class WebhookChannel:
             raise DeliveryError(f"it answered {status}, and redirects are not followed")
         if not httpx.codes.is_success(status):
             raise DeliveryError(f"it answered {status}", retry_after_s(reply.headers))
-
-    def close(self) -> None:
-        self._client.close()
 
     def _post(self, letter: Letter) -> httpx.Response:
         now = datetime.now(UTC)

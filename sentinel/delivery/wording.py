@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from sentinel.config.delivery import COMMAND
 from sentinel.store.bodies import HEARTBEAT, TEST
 
 # Each names its gesture, or the end of a wave's alert would call off those answering a hand signal.
@@ -41,6 +42,8 @@ def in_words(body: str) -> Words:
     title = _TITLES.get(event_type, event_type)
     if event_type == TEST:
         return Words(title, ("Messages reach you. Nobody needs help.",))
+    if event_type == COMMAND:
+        title = _line(f"Command {data['name'].replace('_', ' ')}: {data['camera']['name']}")
     if data.get("test"):
         title = f"TEST: {title}"
     if "gesture" not in data:

@@ -12,6 +12,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from sentinel.server.shortfall import Shortfall, current_loads
 from sentinel.server.site import Site, current_site
 from sentinel.store.board import RESTING
+from sentinel.store.commands.audience import unheard
 from sentinel.store.database import cause_of
 
 blueprint = Blueprint("health", __name__)
@@ -21,12 +22,14 @@ blueprint = Blueprint("health", __name__)
 class Notice:
     """Something to know, which is no reason for a system alert."""
 
-    topic: Literal["storage", "detector", "cameras"]
+    topic: Literal["storage", "detector", "cameras", "commands"]
     text: str
 
 
 def notices(site: Site) -> list[Notice]:
     found = [Notice("cameras", text) for text in site.cameras.notices()]
+    warnings = unheard(site.board.cameras.values(), site.config.subscribers)
+    found += [Notice("commands", text) for text in warnings]
     if site.board.detector and site.board.detector.notice:
         found.append(Notice("detector", site.board.detector.notice))
     return found

@@ -5,6 +5,7 @@ from typing import Any
 
 from flask import Blueprint, render_template
 
+from sentinel.server.site import current_site
 from sentinel.server.visitor import needs
 from sentinel.store.credentials import SHORTEST_PASSWORD
 from sentinel.store.roles import Role
@@ -27,6 +28,7 @@ class Page:
 PAGES = (
     Page("wall", "/", "viewer", "Live"),
     Page("alert", "/alerts/<uuid:alert_id>", "viewer", section="history"),
+    Page("commands", "/commands", "viewer", "Commands"),
     Page("review", "/review", "viewer", "Review"),
     Page("history", "/history", "viewer", "History"),
     Page("system", "/system", "viewer", section="history"),
@@ -43,7 +45,13 @@ PAGES = (
 
 @blueprint.context_processor
 def _for_every_page() -> dict[str, Any]:
-    return {"pages": PAGES, "shortest_password": SHORTEST_PASSWORD}
+    takes_commands = bool(current_site().commands.posts())
+    pages = [page for page in PAGES if page.name != "commands" or takes_commands]
+    return {
+        "pages": pages,
+        "takes_commands": takes_commands,
+        "shortest_password": SHORTEST_PASSWORD,
+    }
 
 
 def _add(page: Page) -> None:

@@ -13,6 +13,7 @@ from sentinel.store.alerts import Alerts
 from sentinel.store.audit import AuditLog
 from sentinel.store.board import Board
 from sentinel.store.cameras import Cameras
+from sentinel.store.commands.desk import Desk
 from sentinel.store.evidence import Evidence
 from sentinel.store.footage.archive import Archive
 from sentinel.store.gauges import Gauges
@@ -70,6 +71,7 @@ class Site:
     outbox: Outbox
     board: Board
     cameras: Cameras
+    commands: Desk
     footage: Archive
     users: Users
     tokens: Tokens

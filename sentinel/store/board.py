@@ -46,6 +46,8 @@ class Board:
         self.pauses: dict[str, Pause] = {}
         self.reaches: dict[str, Reach] = {}
         self.loads: dict[str, CameraLoad] = {}
+        self.rounds: dict[str, int] = {}
+        """When a camera's goes up, its worker drops any task that is half composed."""
         self.detector: DetectorStatus | None = None
         self._reported: dict[str, CameraStatus] = {}
         self._previews: dict[str, tuple[float, Preview]] = {}
@@ -98,6 +100,10 @@ class Board:
     def set_loads(self, loads: Mapping[str, CameraLoad]) -> None:
         with self._lock:
             self.loads = self.loads | {k: v for k, v in loads.items() if self._is_connected(k)}
+
+    def set_round(self, camera_id: str, number: int) -> None:
+        with self._lock:
+            self.rounds = self.rounds | {camera_id: number}
 
     def _show(self, camera: Camera, now: datetime) -> None:
         status = self._reported.get(camera.id, _CONNECTING)

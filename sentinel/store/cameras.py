@@ -1,6 +1,7 @@
 """Every camera of the site: config.yaml's, those made in the page, and their pauses.
 
 A camera belongs to where it was made. When both places have one id, the page's camera runs.
+Only config.yaml sets `commands`, even for a camera that has been taken over.
 """
 
 import logging
@@ -168,7 +169,7 @@ class Cameras:
     def _publish(self) -> None:
         with self._database.reading() as session:
             rows = session.scalars(select(StoredCamera).order_by(StoredCamera.added_at))
-            in_page = {row.id: _entry(row, row.id in self._in_file) for row in rows}
+            in_page = {row.id: _entry(row, self._in_file.get(row.id)) for row in rows}
             pauses = {
                 row.camera_id: Pause(row.paused_by, row.until, row.reason)
                 for row in session.scalars(select(StoredPause))
@@ -179,10 +180,10 @@ class Cameras:
 
 def _settings(camera: Camera) -> dict[str, Any]:
     secrets = {key: value.get_secret_value() for key, value in camera if type(value) is SecretStr}
-    return camera.model_dump(mode="json", exclude={"id"}, exclude_none=True) | secrets
+    return camera.model_dump(mode="json", exclude={"id", "commands"}, exclude_none=True) | secrets
 
 
-def _entry(row: StoredCamera, is_in_file: bool) -> Entry:
+def _entry(row: StoredCamera, in_file: Camera | None) -> Entry:
     camera, refused = _revive(row)
     problem = ""
     if refused:
@@ -190,12 +191,17 @@ def _entry(row: StoredCamera, is_in_file: bool) -> Entry:
             f'Camera "{row.id}" runs without its stored {" and ".join(refused)}, '
             "which can no longer be used. Edit the camera and save it."
         )
-    elif is_in_file and not row.taken_over:
+    elif in_file and not row.taken_over:
         problem = (
             f'config.yaml\'s camera "{row.id}" is not watched, because a camera made in the page '
             "has its id. Give it another id, or remove the one in the page."
         )
-    return Entry(camera, "page", is_in_file, problem)
+    if in_file and in_file.commands and row.taken_over:
+        try:
+            camera = edited(camera, {"commands": in_file.commands})
+        except SentinelError as error:
+            problem = f'Camera "{row.id}" runs without its commands. {error}'
+    return Entry(camera, "page", in_file is not None, problem)
 
 
 def _revive(row: StoredCamera) -> tuple[Camera, list[str]]:

@@ -29,6 +29,8 @@ class Letter:
     attempts: int = 0
     last_attempt_at: datetime | None = None
     last_failure: str | None = None
+    command_id: str | None = None
+    """A command's letter never joins a lane, where it could wait or outlive its expiry."""
 
 
 @dataclass(slots=True)

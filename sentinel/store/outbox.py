@@ -44,7 +44,7 @@ class Outbox:
         camera_ids: Iterable[str] = (),
         key: str | None = None,
     ) -> None:
-        for letter in self._letters(event_type, body, tuple(camera_ids), key):
+        for letter in self.letters(event_type, body, tuple(camera_ids), key):
             if session.get(Message, letter.id) is None:
                 session.add(Message(**asdict(letter)))
         event.listen(session, "after_commit", lambda _: self.changes.announce())
@@ -53,7 +53,7 @@ class Outbox:
         self, event_type: str, body: str, camera_ids: Iterable[str] = (), key: str | None = None
     ) -> None:
         """Sends without waiting for the database, which catches up when it can."""
-        for letter in self._letters(event_type, body, tuple(camera_ids), key):
+        for letter in self.letters(event_type, body, tuple(camera_ids), key):
             self.lanes[letter.subscriber].offer(letter, saved=False)
 
     def send_test(self, subscriber: str) -> Letter:
@@ -68,6 +68,11 @@ class Outbox:
             if (message := session.get(Message, message_id)) is None:
                 return None
             letter = _letter(message)
+        if letter.command_id:
+            raise SentinelError(
+                "A command is never replayed: it holds only for the moment at which it was given. "
+                "Have the operator give it again."
+            )
         self._open_lane(letter.subscriber).restart(letter)
         return letter
 
@@ -107,6 +112,7 @@ class Outbox:
         query = (
             select(Message.id, Message.subscriber)
             .where(Message.subscriber.in_(self.lanes), Message.state == "pending")
+            .filter_by(command_id=None)
             .order_by(Message.created_at)
         )
         with self._database.reading() as session:
@@ -130,9 +136,10 @@ class Outbox:
         for letter in letters:
             self.lanes[letter.subscriber].note_saved(letter)
 
-    def _letters(
+    def letters(
         self, event_type: str, body: str, camera_ids: tuple[str, ...], key: str | None
     ) -> list[Letter]:
+        """One for each subscriber that wants the event."""
         return [
             new_letter(name, event_type, body, key)
             for name, lane in self.lanes.items()

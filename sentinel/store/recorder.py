@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable
 
 from sentinel.store.alerts import Alerts
-from sentinel.store.records import ClipPart, Finding, PossibleSighting, Sighting
+from sentinel.store.records import ClipPart, CommandReport, Finding, PossibleSighting, Sighting
 from sentinel.store.spool import Spool
 from sentinel.store.tables.alerts import StoredAlert
 from sentinel.store.writer import Writer
@@ -19,8 +19,10 @@ class Recorder:
         spool: Spool,
         on_raised: Callable[[StoredAlert], None],
         archive: Callable[[PossibleSighting | ClipPart], None] = lambda _: None,
+        command: Callable[[CommandReport], None] = lambda _: None,
     ) -> None:
-        """`archive` takes the findings that are not alerts, and must not block."""
+        """`archive` and `command` take the findings that are not alerts, and must not block."""
+        self._command = command
         self._alerts = alerts
         self._on_raised = on_raised
         self._archive = archive
@@ -29,6 +31,12 @@ class Recorder:
     def submit(self, finding: Finding) -> None:
         if isinstance(finding, Sighting):
             self._writer.submit(finding)
+        elif isinstance(finding, CommandReport):
+            try:
+                self._command(finding)
+            # The calling thread carries the camera's alerts too.
+            except Exception:
+                log.exception('A command from "%s" could not be given.', finding.camera_id)
         else:
             self._archive(finding)
 

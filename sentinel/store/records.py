@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
 
+from sentinel.commands import Command, Prompt
 from sentinel.events import SIGNAL_FOR_HELP, Alert, Gesture, TrackView
 from sentinel.geometry import Box
 from sentinel.video.packets import Packet
@@ -110,7 +111,19 @@ class ClipPart:
     last: bool
 
 
-Finding = Sighting | PossibleSighting | ClipPart
+@dataclass(frozen=True, slots=True)
+class CommandReport:
+    """From a camera that takes commands. With no news, it says that frames are being analysed."""
+
+    camera_id: str
+    at_s: float
+    """When its frame arrived, on the monotonic clock that every process shares."""
+    round: int
+    """The camera's round when its pipeline last forgot what the operator had begun."""
+    news: tuple[Command | Prompt, ...] = ()
+
+
+Finding = Sighting | PossibleSighting | ClipPart | CommandReport
 
 
 @dataclass(frozen=True, slots=True)

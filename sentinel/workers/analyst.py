@@ -16,6 +16,7 @@ from sentinel.workers.backlog import Arrival, Backlog
 from sentinel.workers.evidence.reporter import Reporter
 from sentinel.workers.picture_check import PictureCheck
 from sentinel.workers.pictures import preview_jpeg
+from sentinel.workers.relay import Relay
 from sentinel.workers.scheduler import Scheduler
 from sentinel.workers.surveyor import Surveyor
 from sentinel.workers.uplink import Uplink
@@ -72,11 +73,21 @@ class Analyst:
     def _run_pipeline(self, stopping: threading.Event) -> None:
         pipeline = self._make_pipeline(self._scheduler.admits)
         undecided: Arrival | None = None
+        relay = Relay(self._camera.id, pipeline, self._uplink) if self._camera.commands else None
         with closing(self._make_reporter()) as reporter:
+
+            def report(events: list[Event], arrival: Arrival) -> None:
+                # Commands first: they are a few bytes, and an alert's snapshot takes time to make.
+                if relay:
+                    relay.pass_on(arrival)
+                    if relay.has_operator:
+                        self._scheduler.welcome()
+                reporter.observe(events, arrival)
+
             while not stopping.is_set():
                 self.progress_at_s = time.monotonic()
                 if arrival := self._backlog.take(_IDLE_S):
-                    reporter.observe(self._step(pipeline, arrival), arrival)
+                    report(self._step(pipeline, arrival), arrival)
                     if self._camera.sensor.shows_hands:
                         self._surveyor.observe(arrival.frame, pipeline.view)
                     self.picture.observe(arrival.frame)
@@ -84,7 +95,7 @@ class Analyst:
                     undecided = arrival
                 elif undecided and self._is_lost():
                     # A gesture may be waiting for a late decision, which no frame will now bring.
-                    reporter.observe(pipeline.finish(), undecided)
+                    report(pipeline.finish(), undecided)
                     undecided = None
                 else:
                     reporter.idle()

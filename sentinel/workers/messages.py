@@ -13,6 +13,8 @@ class Orders:
 
     cameras: tuple[Camera, ...]
     previews: bool
+    rounds: dict[str, int] = field(default_factory=dict)
+    """The board's."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -72,6 +72,8 @@ class Scheduler(Pace):
         sleep: Callable[[float], None] = time.sleep,
     ) -> None:
         self.meter = Meter()
+        self.stays_awake = False
+        """It neither rests nor dozes, as befits a camera that a vehicle depends on."""
         self._key_frames = MotionDetector()
         self._key_frame_box: Box | None = None
         self._pressure = pressure
@@ -113,7 +115,7 @@ class Scheduler(Pace):
         # Any person or movement in the picture has the pipeline ask for more than its search.
         if work is not Work.PEOPLE:
             if _EMPTY_AFTER_S < now_s - self._stirred_s < math.inf:
-                self._welcome()
+                self.welcome()
             self._stirred_s = now_s
         if work is Work.RAISED and now_s - self._turn_ends_s > _BETWEEN_TURNS_S:
             self._turn_ends_s = now_s + _TURN_S
@@ -151,12 +153,14 @@ class Scheduler(Pace):
         now_s = self._clock()
         if self._shows(Work.GESTURE) or now_s < self._turn_ends_s or self._is_welcoming():
             return False
+        if self.stays_awake:
+            return False
         cut = Cut.RAISED_FRAMES if self._shows(Work.RAISED) else Cut.QUIET_FRAMES
         return self._pressure.is_in_force(cut, now_s)
 
     def may_doze(self) -> bool:
         now_s = self._clock()
-        is_empty = now_s - self._stirred_s > _EMPTY_AFTER_S
+        is_empty = not self.stays_awake and now_s - self._stirred_s > _EMPTY_AFTER_S
         return is_empty and self._pressure.is_in_force(Cut.UNCHANGED_FRAMES, now_s)
 
     def differs(self, key_frame: Frame) -> bool:
@@ -164,7 +168,7 @@ class Scheduler(Pace):
         sizes_px = [max(patch.width, patch.height) for patch in self._key_frames.take()]
         box_before, self._key_frame_box = self._key_frame_box, key_frame.box
         if has_moved := max(sizes_px, default=0) >= MIN_HAND_PX:
-            self._welcome()
+            self.welcome()
         return has_moved or key_frame.box != box_before
 
     def must_wake(self) -> bool:
@@ -180,7 +184,8 @@ class Scheduler(Pace):
     def note_unchanged(self) -> None:
         self.meter.note_unchanged()
 
-    def _welcome(self) -> None:
+    def welcome(self) -> None:
+        """Has the camera watched in full for a while, whatever the cuts."""
         self._welcome_ends_s = self._clock() + _WELCOME_S
 
     def _is_welcoming(self) -> bool:

@@ -43,6 +43,7 @@ class Watch:
         """May be replaced by one that `is_watched_like` it."""
         self._stopping = threading.Event()
         scheduler = scheduler or Scheduler(Pressure())
+        scheduler.stays_awake = camera.commands is not None
         self._meter = scheduler.meter
         backlog = Backlog(scheduler.note_skipped)
         ring = ring_for(rules, settings)

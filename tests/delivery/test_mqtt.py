@@ -1,16 +1,11 @@
 """Against a real Mosquitto, on loopback."""
 
-import getpass
 import json
-import os
-import shutil
-import socket
 import subprocess
 import sys
 from contextlib import contextmanager
 
 import pytest
-from paho.mqtt.client import CallbackAPIVersion, Client
 
 from sentinel.cli.service import running
 from sentinel.config.camera import Camera
@@ -18,6 +13,7 @@ from sentinel.config.delivery import Broker
 from sentinel.config.server import Server
 from sentinel.config.site import Config
 from sentinel.store.records import CameraStatus
+from tests.support.mosquitto import Mosquitto
 from tests.support.sightings import sighting
 from tests.support.waiting import until
 
@@ -26,49 +22,9 @@ YARD = Camera(id="yard", url="yard.mp4")
 DISCOVERY = "homeassistant/binary_sensor/sentinel/{}/config"
 
 
-class Mosquitto:
-    def __init__(self, program, folder):
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.port = free.getsockname()[1]
-        self._program, self._folder = program, folder
-
-    @contextmanager
-    def running(self, *settings):
-        lines = [f"user {getpass.getuser()}", f"listener {self.port} 127.0.0.1"]
-        file = self._folder / "mosquitto.conf"
-        file.write_text("\n".join([*lines, *(settings or ["allow_anonymous true"]), ""]))
-        with subprocess.Popen([self._program, "-c", file], stderr=subprocess.DEVNULL) as process:
-            try:
-                until(self._listens)
-                yield
-            finally:
-                process.kill()
-
-    @contextmanager
-    def watched(self):
-        """Fills with the latest payload of each topic."""
-        latest, client = {}, Client(CallbackAPIVersion.VERSION2)
-        client.on_connect = lambda *_: client.subscribe("#")
-        client.on_message = lambda *given: latest.update(
-            {given[2].topic: given[2].payload.decode()}
-        )
-        client.connect("127.0.0.1", self.port)
-        client.loop_start()
-        try:
-            yield latest
-        finally:
-            client.disconnect()
-            client.loop_stop()
-
-    def _listens(self):
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", self.port)) == 0
-
-
 @pytest.fixture
 def mosquitto(missing, tmp_path):
-    program = shutil.which("mosquitto", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
-    return Mosquitto(program or missing("needs mosquitto"), tmp_path)
+    return Mosquitto(missing, tmp_path)
 
 
 @contextmanager

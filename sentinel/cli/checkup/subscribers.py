@@ -7,6 +7,7 @@ from sentinel.config.camera import Camera
 from sentinel.config.delivery import Notification, Subscriber
 from sentinel.config.site import Config
 from sentinel.errors import SentinelError
+from sentinel.store.commands.audience import unheard
 
 
 def check_subscribers(
@@ -15,6 +16,8 @@ def check_subscribers(
     if not config.subscribers:
         text = "There are none, so only open pages sound an alert. Add one in config.yaml."
         yield Verdict("warning", "Subscribers", text)
+    for warning in unheard(cameras, config.subscribers):
+        yield Verdict("warning", "Commands", warning)
     for subscriber in config.subscribers:
         yield _check(subscriber, {camera.id for camera in cameras}, failures.get(subscriber.id))
 

@@ -109,7 +109,10 @@ def read_delivery_log(query: DeliveryQuery) -> DeliveryPage:
 @needs("admin")
 @blueprint.output(NOTHING, 202)
 def replay(message_id: str) -> str:
-    """Send a message again now, with the same id and body, and a fresh day of retries."""
+    """Send a message again now, with the same id and body, and a fresh day of retries.
+
+    A command is never replayed.
+    """
     letter = current_site().outbox.replay(message_id) if message_id.isprintable() else None
     if letter is None:
         abort(404, "There is no such message.")

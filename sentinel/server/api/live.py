@@ -14,12 +14,13 @@ from sentinel.config.camera import Camera
 from sentinel.geometry import Box
 from sentinel.server.api.alerts import AlertOut
 from sentinel.server.api.base import Input, Line, Output, api_blueprint, needs, visitor
+from sentinel.server.api.commands import CommandingOut
 from sentinel.server.api.system import OpenSystemAlertOut
 from sentinel.server.health import Notice, notices, unreadable
 from sentinel.server.shortfall import Shortfall
 from sentinel.server.site import Site, current_site
 from sentinel.store.alerts import new_alert
-from sentinel.store.board import Board
+from sentinel.store.commands.post import Post
 from sentinel.store.deadline import Deadline
 from sentinel.store.queue import Queue
 from sentinel.store.records import CameraFault, CameraState, CameraStatus, Preview, Sighting
@@ -53,6 +54,8 @@ class WallCameraOut(Output):
     """What a camera that is `behind` goes without."""
     dozing: bool
     """Its scene is empty, and its previews may be seconds apart."""
+    commands: CommandingOut | None
+    """Null if it takes none."""
 
 
 class AskerOut(Output):
@@ -121,7 +124,7 @@ def state(query: StateQuery) -> StateOut:
         if revision != query.revision:
             site.alerts.changes.wait(revision, _HOLD_S)
         revision, faults = query.revision, [unreadable(error)]
-    system_alerts = site.watchdog.open_alerts()
+    system_alerts, posts = site.watchdog.open_alerts(), site.commands.posts()
     if any(alert.kind == "storage" and not alert.mending for alert in system_alerts):
         faults = []
     return StateOut(
@@ -132,7 +135,10 @@ def state(query: StateQuery) -> StateOut:
         unlisted=queue.unlisted if queue else None,
         to_review=to_review,
         unstored=_as_alerts(site.recorder.unstored()),
-        cameras=[_camera(site.board, *each) for each in site.board.standing()],
+        cameras=[
+            _camera(site, each, status, posts.get(each.id))
+            for each, status in site.board.standing()
+        ],
         system_alerts=[OpenSystemAlertOut.model_validate(alert) for alert in system_alerts],
         notices=faults + notices(site),
     )
@@ -160,8 +166,8 @@ def _as_alerts(sightings: list[Sighting]) -> list[AlertOut]:
     return [AlertOut.of(new_alert(each)) for each in filter(Signallers().note, sightings)]
 
 
-def _camera(board: Board, camera: Camera, status: CameraStatus) -> WallCameraOut:
-    load = board.loads.get(camera.id)
+def _camera(site: Site, camera: Camera, status: CameraStatus, post: Post | None) -> WallCameraOut:
+    load = site.board.loads.get(camera.id)
     return WallCameraOut(
         id=camera.id,
         name=camera.title,
@@ -171,9 +177,10 @@ def _camera(board: Board, camera: Camera, status: CameraStatus) -> WallCameraOut
         state=status.state,
         fault=status.fault,
         detail=status.detail,
-        resumes_at=board.resumes_at(camera),
+        resumes_at=site.board.resumes_at(camera),
         shortfall=Shortfall.of([load]) if load and status.state == "behind" else None,
         dozing=bool(load and load.recent.frames_unchanged),
+        commands=CommandingOut.of(post, site) if post else None,
     )
 
 

@@ -50,6 +50,7 @@ class _SiteCollector(Collector):
         yield from _cameras(self._site)
         yield from _loads(self._site)
         yield from _stored(self._site)
+        yield from _commands(self._site)
         faults = len(self._site.watchdog.open_alerts())
         yield _gauge(
             "system_alerts_open", "Faults of Sentinel's own that have not cleared.", faults
@@ -99,6 +100,15 @@ def _stored(site: Site) -> Iterator[Metric]:
     fails = {(name,): name in failing for name in names}
     yield _gauges("messages", "Messages in the outbox.", messages, "subscriber", "state")
     yield _gauges("subscriber_failing", "1 while it takes no messages.", fails, "subscriber")
+
+
+def _commands(site: Site) -> Iterator[Metric]:
+    posts = site.commands.posts().items()
+    taken = {(key,): not post.hindrance for key, post in posts}
+    suspended = {(key,): bool(post.suspension) for key, post in posts}
+    if posts:
+        yield _gauges("commands_taken", "1 while its commands would be sent.", taken, "camera")
+        yield _gauges("commands_suspended", "1 while they are suspended.", suspended, "camera")
 
 
 def _gauge(name: str, meaning: str, value: float) -> Metric:

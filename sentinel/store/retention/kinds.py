@@ -15,6 +15,7 @@ from sentinel.store.evidence import Evidence
 from sentinel.store.footage.archive import Archive
 from sentinel.store.retention import needs
 from sentinel.store.tables.alerts import Snapshot, StoredAlert
+from sentinel.store.tables.commands import StoredCommand
 from sentinel.store.tables.outbox import Message
 from sentinel.store.tables.recordings import Recording
 from sentinel.store.tables.review import StoredClip, StoredPossible
@@ -65,6 +66,7 @@ def kinds(settings: Retention, evidence: Evidence, footage: Archive) -> list[Kin
         _messages("delivered", settings.delivered_days, Message.state == "delivered"),
         # One that waits for a subscriber who has left the settings is never tried again either.
         _messages("abandoned", settings.abandoned_days, Message.state != "delivered"),
+        _commands(settings),
         Kind("audit entries", AuditEntry.id, AuditEntry.at, settings.audit_days, true(), 200),
     ]
 
@@ -170,7 +172,25 @@ def _recordings(settings: Retention, footage: Archive) -> Kind:
 
 def _messages(name: str, days: int, is_of_kind: ColumnElement[bool]) -> Kind:
     dated = func.coalesce(Message.last_attempt_at, Message.created_at)
-    return Kind(f"{name} messages", Message.id, dated, days, is_of_kind, at_once=100)
+    expendable = and_(is_of_kind, Message.command_id.is_(None))
+    return Kind(f"{name} messages", Message.id, dated, days, expendable, at_once=100)
+
+
+def _commands(settings: Retention) -> Kind:
+    def remove(session: Session, ids: Sequence[str]) -> None:
+        session.execute(delete(Message).where(Message.command_id.in_(ids)))
+        session.execute(delete(StoredCommand).where(StoredCommand.id.in_(ids)))
+
+    key, dated = StoredCommand.id, StoredCommand.issued_at
+    return Kind(
+        "commands",
+        key,
+        dated,
+        settings.commands_days,
+        needs.COMMAND_HAS_SUCCESSOR,
+        100,
+        remove=remove,
+    )
 
 
 def _remove_clips(evidence: Evidence, session: Session, ids: Sequence[str]) -> None:

@@ -8,7 +8,8 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from sentinel.store.tables.base import Table
 
-MessageState = Literal["pending", "delivered", "abandoned"]
+MessageState = Literal["pending", "delivered", "abandoned", "expired", "withdrawn"]
+"""Only a command's message expires, or is withdrawn for a newer one."""
 
 
 class Message(Table):
@@ -18,6 +19,7 @@ class Message(Table):
     __table_args__ = (
         Index("ix_outbox_waiting", "subscriber", "state", "due_at"),
         Index("ix_outbox_log", "created_at", "id"),
+        Index("ix_outbox_command", "command_id"),
     )
 
     id: Mapped[str] = mapped_column(primary_key=True)
@@ -30,6 +32,7 @@ class Message(Table):
     due_at: Mapped[datetime]
     last_attempt_at: Mapped[datetime | None]
     last_failure: Mapped[str | None]
+    command_id: Mapped[str | None]
 
 
 class DisabledSubscriber(Table):

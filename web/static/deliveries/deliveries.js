@@ -4,8 +4,10 @@ import { explain, get, post } from "../api.js";
 import { arrange, badge, byId, element, icon, reuse, setText, showText } from "../dom.js";
 import { attempt, confirmed, toast } from "../feedback.js";
 import { capitalised, clockTime, counted, dateTime, duration, timeZone } from "../words.js";
+import { stateBadge } from "./state.js";
 
 const REFRESH_MS = 2000;
+const COMMAND = "command.issued";
 const KINDS = { webhook: "Webhook", mqtt: "MQTT", notification: "Notification" };
 
 const filter = byId("filter").elements;
@@ -57,7 +59,7 @@ function showLog(page) {
 function card({ id, kind, events, cameras, unknown_cameras: unknown, heartbeat, disabled, failure, waiting }) {
   const standing = disabled ? badge("Disabled", "alarm", "warning") : failure && badge("Failing", "warn", "warning");
   const problem = disabled ? "It answered 410 Gone, so it is sent nothing. Fix the receiver, then enable it." : failure && `${capitalised(failure)}.`;
-  const filters = [events.includes("*") ? "Every event" : events.join(", "), cameras?.join(", ") ?? "Every camera", heartbeat && `Heartbeat every ${duration(heartbeat)}`];
+  const filters = [events.map((each) => (each === "*" ? "Every event" : each)).join(", "), cameras?.join(", ") ?? "Every camera", heartbeat && `Heartbeat every ${duration(heartbeat)}`];
   const action = disabled
     ? button("Enable", id, "play", () => act(`subscribers/${id}/enable`, `Enabled ${id}. Replay what it missed from the log.`))
     : button("Send test", id, "deliveries", () => act(`subscribers/${id}/test`, `Testing ${id}. The log shows the result.`));
@@ -78,7 +80,7 @@ function row(message) {
   const details = [
     failure && capitalised(failure),
     attempts > 1 && counted(attempts, "attempt"),
-    state === "pending" && attempts > 0 && `Next at ${clockTime(message.due_at)}`,
+    state === "pending" && attempts > 0 && message.type !== COMMAND && `Next at ${clockTime(message.due_at)}`,
   ];
   return element(
     "tr",
@@ -87,14 +89,8 @@ function row(message) {
     element("td", { class: "wrap" }, subscriber),
     element("td", { class: "wrap" }, summary, element("span", { class: "hint" }, `${message.type} · ${message.id}`)),
     element("td", {}, stateBadge(message), element("span", { class: "hint" }, details.filter(Boolean).join(" · "))),
-    element("td", { class: "end" }, button(verb, `${summary} to ${subscriber}`, "deliveries", () => replay(message), "quiet")),
+    element("td", { class: "end" }, message.type !== COMMAND && button(verb, `${summary} to ${subscriber}`, "deliveries", () => replay(message), "quiet")),
   );
-}
-
-function stateBadge({ state, attempts }) {
-  if (state === "delivered") return badge("Delivered", "good", "check");
-  if (state === "abandoned") return badge("Not delivered", "alarm", "warning");
-  return attempts ? badge("Retrying", "warn", "clock") : badge("Sending", null, "clock");
 }
 
 const button = (verb, subject, iconName, onclick, kind) =>

@@ -1,6 +1,7 @@
 // One camera on the wall.
 
 import { isSounding, stageName } from "../alarm/alerts.js";
+import { standingText } from "../commands/words.js";
 import { fromTemplate, setText, showText } from "../dom.js";
 import { capitalised, clockTime, gestureName, progressText } from "../words.js";
 import { decode, isCounting, paint } from "./painting.js";
@@ -45,6 +46,7 @@ export class Tile {
     showText(this.#part(".alarm"), alert ? flagText(alert) : "");
     Object.assign(this.#part(".enlarge"), { ariaLabel: `Enlarge ${camera.name}`, ariaPressed: String(enlarged) });
     showText(this.#part(".resting"), camera.state === "disarmed" ? `Disarmed${until(camera)}` : skippedText(camera.shortfall));
+    showText(this.#part(".commanding"), camera.commands ? standingText(camera.commands) : "");
     this.#part(".state").title = camera.detail + (camera.shortfall ? shortfallText(camera.shortfall) : "");
     this.showState();
   }

@@ -1,0 +1,1 @@
+"""Gesture commands, from a worker's report to the outbox."""
