@@ -1,5 +1,7 @@
-"""`sentinel train`: makes a gesture model from clips."""
+"""`sentinel train`: makes a gesture model from clips, or a scene model."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,6 +16,12 @@ if TYPE_CHECKING:
     from sentinel.training.data.clip import Clip
     from sentinel.training.data.readers import Readers
 
+    Parts = tuple[list[Clip], list[Clip]]
+    """Those to train on and those to test on."""
+
+_MODEL_MARK = b"sentinel_input"
+_SCENE_NETWORKS = ("resnet50", "resnet18", "resnext50", "efficientnet-b0")
+
 
 def train(
     data: Annotated[
@@ -26,14 +34,19 @@ def train(
     ],
     output: Annotated[Path, typer.Option(metavar="FILE", help="The .onnx model to write.")],
     network: Annotated[
-        str,
+        str | None,
         typer.Option(
             metavar="NAME",
-            help="For hands: joints, heatmap or table2. For bodies: skeleton-svm, "
+            help="For hands: joints (the default), heatmap or table2. For bodies: skeleton-svm, "
             "skeleton-hands-svm, skeleton-lda, st-gcn, st-gcn-hands, hog-svm, frame-vote-hog, "
-            "frame-vote-cnn, motion-history, resnet18, resnet50, resnext50 or efficientnet-b0.",
+            "frame-vote-cnn, motion-history, resnet18, resnet50, resnext50 or efficientnet-b0. "
+            "For scenes: the last four, and resnet50 by default.",
         ),
-    ] = "joints",
+    ] = None,
+    scenes: Annotated[
+        bool,
+        typer.Option("--scenes", help="Learn scenes, from a folder of pictures or clips for each."),
+    ] = False,
     frames: Annotated[
         int | None, typer.Option(help="How many a hand network sees: 16, 24 or 32.")
     ] = None,
@@ -68,7 +81,7 @@ def train(
     work: WorkFolder = None,
     config_file: ConfigFile = None,
 ) -> None:
-    """Train a model for your own gestures. An interrupted run goes on when it is repeated."""
+    """Train a model for your gestures or scenes. An interrupted run goes on when repeated."""
     from sentinel.config.loading import load_config
     from sentinel.inference.runtime import expect_callers
     from sentinel.training.body.course import Options
@@ -77,16 +90,28 @@ def train(
     from sentinel.training.data.readers import Readers
     from sentinel.training.data.splits import split
 
-    options = Options(epochs, seed, start, side)
-    trainer = Choice(network, output, frames, depth, options, sensor).trainer()
     if everyone and (hold_out or protocol):
         other = "--hold-out" if hold_out else "--protocol"
         raise SentinelError(f"--everyone leaves nobody to hold out. Use it or {other}.")
-    check_writable(output, ".onnx", b"sentinel_input")
     expect_callers(1)
+
+    def divide(clips: "list[Clip]", usual: Protocol | None = None) -> "Parts":
+        return (clips, []) if everyone else split(clips, hold_out or (), protocol or usual, seed)
+
+    if scenes:
+        unused = {"--frames": frames, "--depth": depth, "--side": side, "--sensor": sensor}
+        for option, given in (unused | {"--epochs": epochs}).items():
+            if given:
+                raise SentinelError(f"--scenes has no use for {option}. Leave it out.")
+        by_default = partial(divide, usual=None if hold_out else "uniform")
+        _train_scenes(data, output, network, start, by_default, work)
+        return
+
+    network, options = network or "joints", Options(epochs, seed, start, side)
+    trainer = Choice(network, output, frames, depth, options, sensor).trainer()
+    check_writable(output, ".onnx", _MODEL_MARK)
     settings = load_config(config_file).recognition
-    clips = list_clips(data, depth=depth, sensor=sensor)
-    training, testing = (clips, []) if everyone else split(clips, hold_out or (), protocol, seed)
+    training, testing = divide(list_clips(data, depth=depth, sensor=sensor))
     if untrained := {clip.label for clip in testing} - {"none", *(it.label for it in training)}:
         raise SentinelError(
             f'Every clip of "{min(untrained)}" is held out for testing. '
@@ -103,6 +128,45 @@ def train(
         typer.echo('Nobody was held out to test it. Run "sentinel evaluate" on other people.')
     if not depth:
         typer.echo("To use it, add it to recognition.models and name one of its classes in a rule.")
+
+
+def _train_scenes(
+    data: Path,
+    output: Path,
+    network: str | None,
+    start: str | None,
+    divide: "Callable[[list[Clip]], Parts]",
+    work: Path | None,
+) -> None:
+    from sentinel.scenes.risk import CLASSES
+    from sentinel.training.choice import require_packages
+    from sentinel.training.scenes.scoring import confusion, judge, summary
+    from sentinel.training.scenes.views import list_views
+
+    network = network or _SCENE_NETWORKS[0]
+    if network not in _SCENE_NETWORKS:
+        raise SentinelError(f"{network} cannot learn scenes. Use {', '.join(_SCENE_NETWORKS)}.")
+    training, testing = divide(list_views(data))
+    if untrained := {view.label for view in testing} - {view.label for view in training}:
+        raise SentinelError(
+            f'All of "{min(untrained)}" is held out for testing. Add pictures of other places.'
+        )
+    check_writable(output, ".onnx", _MODEL_MARK)
+    require_packages("timm")
+    from sentinel.training.scenes import recipe
+
+    recipe.train(training, network, start, output, work_folder(work))
+    typer.echo(f'Wrote "{output}".')
+    if looks := judge(testing, output):
+        typer.echo(f"Tested on {len(testing)} files that were held out.")
+        typer.echo(f"{summary(looks)}\n{confusion(looks)}")
+    if unseen := [name for name in CLASSES if all(view.label != name for view in training)]:
+        typer.echo(
+            f"Warning: it has not seen {', '.join(unseen)}, and may take such a place for one "
+            "that it knows, with that scene's limits.",
+            err=True,
+        )
+    typer.echo("To use it, name it in a camera's commands.scene_model.")
 
 
 def _test(path: Path, clips: "list[Clip]", readers: "Readers", settings: "Recognition") -> None:

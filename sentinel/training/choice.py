@@ -22,6 +22,16 @@ Trainer = Callable[[Sequence[Clip], Readers, Path], None]
 """Takes the clips, their readers and the work folder."""
 
 
+def require_packages(*others: str) -> None:
+    """Those that all training needs, and any others."""
+    for package in ("torch", "onnx", "onnxscript", *others):
+        if not importlib.util.find_spec(package):
+            raise SentinelError(
+                f'Training needs {package}. Install Sentinel with its "torch" extra: '
+                'pip install ".[torch]" in its folder.'
+            )
+
+
 @dataclass(frozen=True, slots=True)
 class Choice:
     network: str
@@ -38,12 +48,7 @@ class Choice:
                 f"for bodies, {', '.join(LEARNERS)}."
             )
         for_stills = ["timm"] if LEARNERS.get(self.network) == "stills" else []
-        for package in ("torch", "onnx", "onnxscript", *for_stills):
-            if not importlib.util.find_spec(package):
-                raise SentinelError(
-                    f'Training needs {package}. Install Sentinel with its "torch" extra: '
-                    'pip install ".[torch]" in its folder.'
-                )
+        require_packages(*for_stills)
         return self._for_bodies() if self.network in LEARNERS else self._for_hands()
 
     def _for_hands(self) -> Trainer:

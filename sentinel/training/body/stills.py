@@ -29,7 +29,7 @@ class _Backbone:
 
 
 _RESNET_18 = _Backbone("resnet18.a1_in1k", "layer2", "layer4", 8000)
-_BACKBONES = {
+BACKBONES = {
     "frame-vote-cnn": _RESNET_18,
     "resnet18": _RESNET_18,
     "resnet50": _Backbone("resnet50.a1_in1k", "layer2", "layer4", 4000),
@@ -41,7 +41,7 @@ _PICTURES_PER_TAKE, _MIN_EPOCHS, _MAX_EPOCHS = 2, 4, 40
 
 
 def learn(course: Course) -> onnx.ModelProto:
-    backbone = _BACKBONES[course.network]
+    backbone = BACKBONES[course.network]
     weights = find_weights(backbone.name, course.options.start)
     side_px = course.options.side_px or _DEFAULT_SIDE_PX
     epochs = round(backbone.pictures / (_PICTURES_PER_TAKE * len(course.takes)))
@@ -71,7 +71,7 @@ class _Classifier(nn.Module):
             self.register_buffer(name, levels[:, None, None])
         self._frozen: list[nn.Module] = []
         if weights:
-            _load(self.backbone, backbone.name, weights)
+            load_backbone(self.backbone, backbone.name, weights)
             self._freeze(backbone)
 
     def _freeze(self, backbone: _Backbone) -> None:
@@ -96,7 +96,7 @@ class _Classifier(nn.Module):
         return self.backbone(images)
 
 
-def _load(network: nn.Module, name: str, weights: Path) -> None:
+def load_backbone(network: nn.Module, name: str, weights: Path) -> None:
     """All but the last layer, which is for other classes."""
     head = network.pretrained_cfg["classifier"]
     own = {key: value for key, value in network.state_dict().items() if key.startswith(f"{head}.")}

@@ -1,0 +1,1 @@
+"""Trains a scene classifier on pictures of a site."""
