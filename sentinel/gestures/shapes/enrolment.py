@@ -37,7 +37,7 @@ class Enrolment(Section):
     format: Literal["sentinel-hand-shapes"] = "sentinel-hand-shapes"
     version: int = Field(default=VERSION, ge=1, le=VERSION)
     gloved: bool
-    threshold: float = Field(default=1e-4, ge=0, lt=1)
+    threshold: float = Field(default=1e-5, ge=0, lt=1)
     """A hand that is less like every shape than this is none of them."""
     shapes: dict[Name, Statistics] = Field(min_length=2)
 

@@ -14,25 +14,48 @@ _SHALLOW = 0.08
 """In hand lengths. A defect's angle counts in full from this depth, since a dent's is noise."""
 
 FEATURES = {
-    "tilt": 0.5,
-    "length": 0.25,
-    "elongation": 0.3,
-    "solidity": 0.1,
-    "hull_elongation": 0.3,
-    "raggedness": 0.15,
-    "balance": 0.05,
-    "rise": 0.1,
-    "lean": 0.1,
-    **{f"width_{band}": 0.1 for band in range(1, _BANDS + 1)},
-    **{f"gap_{band}": 0.1 for band in range(1, _BANDS + 1)},
-    **{f"defect_{rank}": 0.1 for rank in range(1, _DEFECTS + 1)},
-    **{f"dig_{rank}": 0.75 for rank in range(1, _DEFECTS + 1)},
+    "tilt": (0.31, 0.28),
+    "length": (0.14, 0.12),
+    "elongation": (0.52, 0.36),
+    "solidity": (0.05, 0.26),
+    "hull_elongation": (0.26, 0.35),
+    "raggedness": (0.27, 0.47),
+    "balance": (0.06, 0.08),
+    "rise": (0.11, 0.05),
+    "lean": (0.08, 0.14),
+    "bluntness": (0.14, 0.69),
+    "width_1": (0.05, 0.18),
+    "width_2": (0.11, 0.1),
+    "width_3": (0.17, 0.26),
+    "width_4": (0.07, 0.12),
+    "width_5": (0.1, 0.29),
+    "gap_1": (0.1, 0.06),
+    "gap_2": (0.1, 0.04),
+    "gap_3": (0.1, 0.09),
+    "gap_4": (0.13, 0.19),
+    "gap_5": (0.12, 0.25),
+    "defect_1": (0.11, 0.27),
+    "defect_2": (0.11, 0.33),
+    "defect_3": (0.13, 0.26),
+    "defect_4": (0.15, 0.18),
+    "dig_1": (0.53, 0.83),
+    "dig_2": (1.08, 1.84),
+    "dig_3": (1.32, 1.46),
+    "dig_4": (1.46, 0.88),
 }
-"""Each with the deviation that another day, place or distance adds, which no short clip shows."""
+"""Each with its least deviation, in a glove and bare: what another day, place or distance adds.
+
+They were fitted to simulated gloves and to photographs of hands, so that the ratio of two
+similarities is about the odds between the two shapes.
+"""
+
+
+def least_deviations(*, gloved: bool) -> Floats:
+    return np.array([in_glove if gloved else bare for in_glove, bare in FEATURES.values()])
 
 
 def measure(outline: Outline) -> Floats:
-    """The `FEATURES`, in their order."""
+    """The `FEATURES`, in their order. docs/hand-shapes.md says what each is."""
     pixels = np.argwhere(outline.mask)[:, ::-1].astype(float)
     pixels -= pixels.mean(axis=0)
     axis = _axis(pixels, outline.direction)
@@ -42,6 +65,7 @@ def measure(outline: Outline) -> Floats:
     hull = cv2.convexHull(contour)
     bands = np.minimum((along - along.min()) / length * _BANDS, _BANDS - 1).astype(int)
     widths = np.bincount(bands, minlength=_BANDS) * _BANDS / length**2
+    # How wide each band would be if its pixels were spread evenly. It is wider where it has gaps.
     spans = np.array([np.sqrt(12) * across[bands == b].std() for b in range(_BANDS)]) / length
     depths, angles = _defects(contour, length)
     return np.array(
@@ -55,6 +79,7 @@ def measure(outline: Outline) -> Floats:
             -along.min() / length,
             -(pixels[:, 1].min() + pixels[:, 1].max()) / length,
             abs(across.min() + across.max()) / length,
+            math.log(widths[-1] / widths.mean()),
             *widths,
             *(spans - widths),
             *depths,
@@ -75,6 +100,7 @@ def _defects(contour: NDArray[np.int32], length: float) -> Floats:
     found = [(0.0, 0.0)] * _DEFECTS
     twice = np.concatenate([contour, contour])
     for first, last in zip(corners, [*corners[1:], corners[0] + len(contour)], strict=True):
+        # cv2.convexityDefects refuses an outline that touches itself, as thin fingers' often do.
         points = twice[first : last + 1] @ (1, 1j)
         if len(points) < 4 or points[0] == points[-1]:
             continue

@@ -7,7 +7,7 @@ from typing import cast
 import cv2
 import numpy as np
 
-from sentinel.bodies.gloves import glove_mask
+from sentinel.bodies.gloves import Colour, glove_mask
 from sentinel.geometry import Floats, Image, Region
 from sentinel.hands.pose import KNUCKLES, WRIST, HandPose
 from sentinel.video.frame import Frame
@@ -32,7 +32,7 @@ class Outline:
 
 
 def glove_outline(
-    frame: Frame, wrist: Floats, direction: Floats, hand_px: float, colour: tuple[int, int, int]
+    frame: Frame, wrist: Floats, direction: Floats, hand_px: float, colour: Colour
 ) -> Outline | None:
     """It needs no landmarks, which are often lost on a glove seen edge-on."""
     square = _square(wrist + 0.35 * hand_px * direction, hand_px)

@@ -3,6 +3,7 @@
 import math
 from pathlib import Path
 
+from sentinel.bodies.gloves import Colour
 from sentinel.bodies.wrists import WristReader
 from sentinel.errors import SentinelError
 from sentinel.geometry import Floats
@@ -12,8 +13,6 @@ from sentinel.gestures.shapes.outline import Outline, glove_outline, pointing, s
 from sentinel.hands.landmarks import LandmarkReader
 from sentinel.hands.palms import PalmDetector
 from sentinel.video.frame import Frame
-
-Colour = tuple[int, int, int]
 
 
 class OutlineFinder:

@@ -7,32 +7,33 @@ from scipy.spatial.distance import cdist
 
 from sentinel.geometry import Floats
 from sentinel.gestures.shapes.enrolment import Enrolment
-from sentinel.gestures.shapes.features import FEATURES
+from sentinel.gestures.shapes.features import FEATURES, least_deviations
 
 Takes = Mapping[str, Sequence[Floats]]
 """For each shape, its takes: each a row of features for every frame."""
 
-_LEAST = np.array(list(FEATURES.values()))
-_SAME_SHAPE = 2.0
-"""The squared distance, in least deviations, within which two frames show the same thing."""
+_ALIKE, _SAME_SHAPE = 2.0, 3.0
+"""Squared distances between two frames, in least deviations."""
 _RARE = 0.05
-_WIDENING = 2.5
+_WIDENING = 2.0
 """The features overlap, so a product of them would otherwise count the same evidence many times."""
 
 
-def held_frames(takes: Takes) -> dict[str, list[Floats]]:
+def held_frames(takes: Takes, *, gloved: bool) -> dict[str, list[Floats]]:
     """The frames of each take that show its shape, without the hand's way there and back.
 
     They are those that are common in this take and rare in the other shapes' takes. A fist that
     begins and ends every take is left out even where it lasts longer than the shape.
     """
+    least = least_deviations(gloved=gloved)
     held: dict[str, list[Floats]] = {name: [] for name in takes}
     for name, own in takes.items():
-        others = [it for other, each in takes.items() if other != name for it in each]
+        others = [it / least for other, each in takes.items() if other != name for it in each]
         for take in own:
-            elsewhere = np.mean([_share_like(take, other) for other in others], axis=0)
-            clearest = take[np.argmax(_share_like(take, take) / (elsewhere + _RARE))]
-            held[name].append(take[_distances(take, clearest[None])[:, 0] < _SAME_SHAPE])
+            frames = take / least
+            elsewhere = np.mean([_share_like(frames, other) for other in others], axis=0)
+            clearest = frames[np.argmax(_share_like(frames, frames) / (elsewhere + _RARE))]
+            held[name].append(take[((frames - clearest) ** 2).sum(axis=1) < _SAME_SHAPE])
     return held
 
 
@@ -45,17 +46,13 @@ def learn(held: Takes, *, gloved: bool) -> Enrolment:
     }
     # Equation 5 favours whichever shape varies most, so each is drawn towards the others.
     usual = np.mean(list(variances.values()), axis=0)
-    shapes = {}
+    least, shapes = least_deviations(gloved=gloved), {}
     for name, mean in means.items():
-        deviation = np.sqrt(_LEAST**2 + _WIDENING**2 * (variances[name] + usual) / 2)
+        deviation = np.sqrt(least**2 + _WIDENING**2 * (variances[name] + usual) / 2)
         pairs = np.column_stack([mean, deviation]).round(4).tolist()
         shapes[name] = dict(zip(FEATURES, map(tuple, pairs), strict=True))
     return Enrolment(gloved=gloved, shapes=shapes)
 
 
-def _distances(first: Floats, second: Floats) -> Floats:
-    return np.asarray(cdist(first / _LEAST, second / _LEAST, "sqeuclidean"))
-
-
 def _share_like(frames: Floats, take: Floats) -> Floats:
-    return np.asarray(np.exp(-_distances(frames, take) / _SAME_SHAPE).mean(axis=1))
+    return np.asarray(np.exp(-cdist(frames, take, "sqeuclidean") / _ALIKE).mean(axis=1))

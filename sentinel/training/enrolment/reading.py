@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from sentinel.bodies.gloves import Colour
 from sentinel.bodies.pose import BodyPose, Needs
 from sentinel.bodies.separator import raised_sides
 from sentinel.bodies.trunk import ELBOWS, SHOULDERS, SURE, WRISTS, Trunk
@@ -15,7 +16,7 @@ from sentinel.errors import SentinelError
 from sentinel.geometry import Floats, Region
 from sentinel.gestures.shapes.features import measure
 from sentinel.gestures.shapes.outline import Outline, glove_outline, pointing, skin_outline
-from sentinel.gestures.shapes.reader import Colour, OutlineFinder
+from sentinel.gestures.shapes.reader import OutlineFinder
 from sentinel.hands.landmarks import LandmarkReader
 from sentinel.hands.palms import PalmDetector
 from sentinel.hands.pose import WRIST, HandPose
@@ -50,7 +51,7 @@ class ClipReader:
             )
         poses = self._bodies.read(clip)
         outlines = list(filter(None, self._at_raised_wrist(clip, poses))) or list(
-            filter(None, self._in_close_up(clip, poses))
+            filter(None, self._in_close_up(clip))
         )
         if not outlines:
             hand, other = (
@@ -78,7 +79,7 @@ class ClipReader:
                 hand_px = Trunk.of(pose.keypoints).hand_px
                 yield self._outlines.at_wrist(EnhancedFrame(frame), wrist, elbow, hand_px)
 
-    def _in_close_up(self, clip: Clip, poses: Sequence[BodyPose]) -> Iterator[Outline | None]:
+    def _in_close_up(self, clip: Clip) -> Iterator[Outline | None]:
         read_s = -math.inf
         for frame in map(EnhancedFrame, clip.frames()):
             if frame.time_s - read_s < _STEP_S:

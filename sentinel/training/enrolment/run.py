@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from sentinel.bodies.gloves import Colour
 from sentinel.config.recognition import Recognition
 from sentinel.errors import SentinelError
 from sentinel.geometry import Floats
 from sentinel.gestures.shapes.enrolment import Enrolment
-from sentinel.gestures.shapes.reader import Colour
 from sentinel.store.atomic import replacing
 from sentinel.training.data.clip import Clip
 from sentinel.training.data.readers import with_progress
@@ -26,14 +26,15 @@ def enrol(
     takes: dict[str, list[Floats]] = {}
     for clip in with_progress(clips, "Reading hands"):
         takes.setdefault(clip.label, []).append(reader.read(clip))
-    held = held_frames(takes)
+    gloved = colour is not None
+    held = held_frames(takes, gloved=gloved)
     for name, each in held.items():
         if (count := sum(map(len, each))) < _FEWEST_FRAMES:
             raise SentinelError(
                 f'The shape "{name}" was seen clearly in {count} of the {_FEWEST_FRAMES} frames '
                 "that it needs. Film it again, held still for three seconds."
             )
-    return learn(held, gloved=bool(colour)), Trial.of(held)
+    return learn(held, gloved=gloved), Trial.of(held, gloved=gloved)
 
 
 def save(enrolment: Enrolment, path: Path) -> None:

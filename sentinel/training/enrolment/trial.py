@@ -23,14 +23,14 @@ class Trial:
     """The shapes with only one take, whose halves had to stand in for two."""
 
     @classmethod
-    def of(cls, held: Takes) -> "Trial":
+    def of(cls, held: Takes, *, gloved: bool) -> "Trial":
         """Leaves out each take in turn."""
         halved = [name for name, takes in held.items() if len(takes) == 1]
         parts = {**held, **{name: np.array_split(held[name][0], 2) for name in halved}}
         answers: dict[str, Counter[str | None]] = {name: Counter() for name in held}
         for name, takes in parts.items():
             for index, take in enumerate(takes):
-                rest = learn({**held, name: [*takes[:index], *takes[index + 1 :]]}, gloved=False)
+                rest = learn({**held, name: [*takes[:index], *takes[index + 1 :]]}, gloved=gloved)
                 answers[name].update(map(rest.match, rest.similarities(take)))
         return cls(answers, halved)
 
