@@ -10,6 +10,7 @@ BROKER = {"id": "home", "host": "broker.example.org"}
     ("changes", "advice"),
     [
         ({"events": ["alert.rased"]}, "No event is called"),
+        ({"events": ["*.issued"]}, "No event is called"),
         ({"events": []}, "at least 1"),
         ({"cameras": []}, "at least 1"),
         ({"heartbeat": 0}, "greater than"),
@@ -22,6 +23,11 @@ def test_a_setting_that_would_silence_a_subscriber_is_refused(changes, advice):
     with pytest.raises(ValidationError, match=advice) as refusal:
         Config(mqtt=[BROKER | changes])
     assert "hunter2" not in str(refusal.value)
+
+
+def test_a_phone_cannot_ask_for_commands():
+    with pytest.raises(ValidationError, match="only to webhooks and MQTT"):
+        Config(notifications=[{"id": "a", "url": "json://localhost", "events": ["command.*"]}])
 
 
 def test_subscribers_of_different_kinds_cannot_share_an_id():
