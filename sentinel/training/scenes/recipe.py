@@ -33,7 +33,7 @@ def train(views: Sequence[Clip], network: str, start: str | None, output: Path, 
         if not len(features[view]):
             logger.warning('"%s" is black or blank, so it is left out.', view)
     labels = [view.label for view, rows in features.items() if len(rows)]
-    classes = [name for name in CLASSES if any(view.label == name for view in views)]
+    classes: list[str] = [name for name in CLASSES if any(view.label == name for view in views)]
     if few := [name for name in classes if labels.count(name) < FOLDS]:
         raise SentinelError(
             f'Too few pictures or clips of "{few[0]}" are left to train on. '
