@@ -11,7 +11,7 @@ from sentinel.training.vocabularies.syllabus import VOCABULARIES
 
 
 def main(
-    name: Literal["firefighter", "fr_gesture"],
+    name: Literal["firefighter", "fr_gesture", "actions"],
     output: Annotated[Path | None, typer.Option(help="By default, weights/NAME.onnx.")] = None,
     work: Annotated[Path, typer.Option(help="For the clips and their readings.")] = Path(
         "runs/vocabularies"

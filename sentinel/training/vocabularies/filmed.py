@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from sentinel.simulation.arms.operators import HARSH, LENSES, Lens, operator
+from sentinel.simulation.arms.operators import HARSH, LENSES, Lens
 from sentinel.simulation.recording import film_once
 from sentinel.training.body.takes import BodyTake
 from sentinel.training.data.bodies import TakeReader
@@ -24,7 +24,7 @@ def filmed_take(lesson: Lesson, reader: TakeReader, folder: Path) -> BodyTake:
     condition = _CONDITIONS[rng.integers(len(_CONDITIONS))]
     sensor = "thermal" if rng.random() < _THERMAL_SHARE else "rgb"
     path = folder / f"{lesson.person}_{lesson.action}_{lesson.take}.mkv"
-    scene = operator(
+    scene = lesson.stage(
         lesson.person,
         lesson.action,
         condition,

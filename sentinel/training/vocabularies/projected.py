@@ -15,7 +15,6 @@ from sentinel.gestures.recogniser import NO_GESTURE
 from sentinel.hands.pose import WRIST, HandPose
 from sentinel.simulation import staging
 from sentinel.simulation.actor import SIDES, Side
-from sentinel.simulation.arms.operators import operator
 from sentinel.simulation.scene import Scene, Truth
 from sentinel.training.body.takes import BodyTake
 from sentinel.training.vocabularies.syllabus import Lesson
@@ -33,7 +32,7 @@ _RAISED_BELOW_SHOULDER_M = 0.33
 def projected_take(lesson: Lesson) -> BodyTake:
     rng = np.random.default_rng([lesson.person, lesson.take, *lesson.action.encode()])
     duration_s, fps = rng.uniform(2.5, 4.5), rng.uniform(5, 10)
-    scene = operator(
+    scene = lesson.stage(
         lesson.person, lesson.action, take=lesson.take, duration_s=duration_s, start_s=0.4, fps=fps
     )
     if scene.actors:

@@ -1,15 +1,18 @@
 """What each ready vocabulary is taught, and what it must stay silent through."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+from sentinel.config.joint import ACTIONS
 from sentinel.gestures.recogniser import NO_GESTURE
 from sentinel.simulation.arms.everyday import EVERYDAY
 from sentinel.simulation.arms.firefighter import FIREFIGHTER
 from sentinel.simulation.arms.fr_gesture import FR_GESTURE
-from sentinel.simulation.arms.operators import NO_PERSON, STANDING, WALKING
+from sentinel.simulation.arms.operators import NO_PERSON, STANDING, WALKING, operator
+from sentinel.simulation.arms.pilot import NEAR_MISSES, pilot
 from sentinel.simulation.arms.waves import TWO_ARM_WAVE
+from sentinel.simulation.scene import Scene
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +21,7 @@ class Lesson:
     action: str
     label: str
     take: int
+    stage: Callable[..., Scene] = operator
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,14 +32,16 @@ class Vocabulary:
     """The simulator's actions that are none of its classes."""
     filmed_people: int
     projected_people: int
+    stage: Callable[..., Scene] = operator
+    """Makes its scenes, from the arguments of `operator`."""
 
     def lessons(self, people: range, others_per_class: float) -> Iterator[Lesson]:
         """Everyone shows each class, and the next few of the other actions."""
         others = itertools.cycle(self.others)
         for person in people:
-            yield from (Lesson(person, name, name, 0) for name in self.classes)
+            yield from (Lesson(person, name, name, 0, self.stage) for name in self.classes)
             for take in range(round(others_per_class * len(self.classes))):
-                yield Lesson(person, next(others), NO_GESTURE, take)
+                yield Lesson(person, next(others), NO_GESTURE, take, self.stage)
 
 
 def _without(actions: Sequence[str], *alike: str) -> list[str]:
@@ -65,5 +71,13 @@ VOCABULARIES = {
         ),
         filmed_people=16,
         projected_people=100,
+    ),
+    "actions": Vocabulary(
+        "st-gcn",
+        ACTIONS,
+        [*EVERYDAY, *NEAR_MISSES * 4, *_WAVES, "hands_up", "dance", WALKING],
+        filmed_people=36,
+        projected_people=300,
+        stage=pilot,
     ),
 }
