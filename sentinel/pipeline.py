@@ -59,8 +59,8 @@ class Pipeline:
         self._tracker = Tracker(ids)
         self._recent = RecentFrames()
         self._hands = models.hand_follower(self._recent, admits)
-        self._commander = commands and commander_for(commands, models, admits)
-        needs = [self._commander.needs] if self._commander else []
+        self.commander = commands and commander_for(commands, models, admits)
+        needs = [self.commander.needs] if self.commander else []
         self._bodies = models.body_follower(self._recent, admits, *needs)
         self._followers: list[BodyFollower | HandFollower] = [
             *([self._hands] if models.recognisers else []),
@@ -84,17 +84,17 @@ class Pipeline:
             follower.follow(enhanced)
         if self._people.is_due(frame.time_s) and self._admits(Work.PEOPLE):
             self._search(frame, enhanced)
-        if self._commander:
-            self._commander.step(frame, self._bodies.followed(frame.time_s))
+        if self.commander:
+            self.commander.step(frame, self._bodies.followed(frame.time_s))
         return self._decide(frame.time_s)
 
     def take_commands(self) -> list[Command | Prompt]:
         """Those since the last call."""
-        return self._commander.take() if self._commander else []
+        return self.commander.take() if self.commander else []
 
     def reset_commands(self) -> None:
-        if self._commander:
-            self._commander.reset()
+        if self.commander:
+            self.commander.reset()
 
     def finish(self) -> list[Event]:
         """Decides the gestures that the end of the video cut short. More frames may follow."""
@@ -106,9 +106,9 @@ class Pipeline:
         tracks = self._tracker.update(frame.time_s, detections, frame)
         for follower in self._followers:
             follower.search(enhanced, tracks, motion)
-        if self._commander:
+        if self.commander:
             covered = [track for track in tracks if self._is_covered(track.detection.box)]
-            self._commander.search(enhanced, covered)
+            self.commander.search(enhanced, covered)
 
     def _decide(self, now_s: float) -> list[Event]:
         events: list[Event] = []

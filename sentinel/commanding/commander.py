@@ -39,7 +39,7 @@ class Commander:
         self._admits = admits
         self._models = perception.models_for(settings.gestures, settings.models)
         self._wrists = WristReader(perception.palms, perception.landmarks)
-        self._joint = settings.joint and JointReader(settings.joint, perception, colour)
+        self.joint = settings.joint and JointReader(settings.joint, perception, colour)
         self._scenes = SceneWatcher(find_model(name)) if (name := settings.scene_model) else None
         arms = BodyReader(perception.load_arm_detector(), None, Needs())
         self._operators = Operators(colour, arms)
@@ -54,7 +54,7 @@ class Commander:
     @property
     def needs(self) -> Needs:
         """Hands are not among them: it reads only the operator's, and only when it must."""
-        readers = [*self._models, *([self._joint] if self._joint else [])]
+        readers = [*self._models, *([self.joint] if self.joint else [])]
         return replace(Needs.of_all([Needs(), *(each.needs for each in readers)]), hands=False)
 
     def search(self, frame: Frame, tracks: Sequence[Track]) -> None:
@@ -83,15 +83,15 @@ class Commander:
     def reset(self, why: str | None = None) -> None:
         """Forgets the task and the gesture that are under way."""
         self._instructions.drop(why)
-        self._attempt = self._body = None
-        if self._joint:
-            self._joint.reset()
+        self._attempt = self._body = self._prompt = None
+        if self.joint:
+            self.joint.reset()
 
     def _attend(self, time_s: float, limits: Limits) -> None:
         before, self._attendance = self._attendance, self._operators.attendance(time_s)
         if self._attendance != "ready":
-            # What was gestured in the meantime must not be looked back on.
-            self._read_s = time_s
+            # What was gestured in the meantime is neither looked back on nor taken for a rest.
+            self._read_s = self._raised_s = time_s
             if self._attendance != before:
                 reason, why = _ABSENCES[self._attendance]
                 self.reset(why)
@@ -109,7 +109,7 @@ class Commander:
             if self._attempt.is_unread:
                 self._instructions.note_unread()
             self._attempt = None
-        if body and self._joint and (read := self._joint.read(frame, body)):
+        if body and self.joint and (read := self.joint.read(frame, body)):
             self._issue_joint(*read, frame.time_s, limits)
 
     def _follow(self, frame: Frame, body: FollowedBody, limits: Limits) -> None:
