@@ -6,6 +6,7 @@ from typing import cast
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from sentinel.bodies.gloves import Colour, glove_mask
 from sentinel.geometry import Floats, Image, Region
@@ -17,15 +18,17 @@ _SIDE_PX, HAND_PX = 160, 56
 _MIDDLE = (_SIDE_PX / 2, _SIDE_PX / 2)
 _LEAST_AREA_PX, _FURTHEST_PX = 0.04 * HAND_PX**2, 0.6 * HAND_PX
 _FINGERS = np.arange(1, 21).reshape(5, 4)
-_SURELY_HAND_PX, _SURELY_NOT_PX = 2.0, 10.0
-"""From the bones."""
+_THICKEST_PX, _AROUND_PX = 10, (7, 16)
+"""From the bones: how far flesh may reach, and where the background is sampled."""
 _COLOUR_BINS, _COLOUR_RANGES = [12, 40, 40], [0, 256, 68, 188, 68, 188]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Outline:
+    square: Region
+    """The part of the picture that was looked at."""
     mask: Image
-    """255 on the hand. Up is up in the picture."""
+    """The square, with 255 on the hand."""
     contour: Floats
     direction: Floats
     """Roughly from the wrist to the fingers, as a unit vector."""
@@ -36,7 +39,7 @@ def glove_outline(
 ) -> Outline | None:
     """It needs no landmarks, which are often lost on a glove seen edge-on."""
     square = _square(wrist + 0.35 * hand_px * direction, hand_px)
-    return _outline(glove_mask(frame.crop(square, _SIDE_PX, _SIDE_PX), colour), direction)
+    return _outline(square, glove_mask(frame.crop(square, _SIDE_PX, _SIDE_PX), colour), direction)
 
 
 def skin_outline(frame: Frame, pose: HandPose) -> Outline | None:
@@ -49,13 +52,15 @@ def skin_outline(frame: Frame, pose: HandPose) -> Outline | None:
     x, y = points[WRIST]
     is_past_wrist = (columns - x) * direction[0] + (rows - y) * direction[1] > 0
 
-    image = cv2.cvtColor(frame.crop(square, _SIDE_PX, _SIDE_PX), cv2.COLOR_RGB2YCrCb)
-    is_around = (away_px > _SURELY_NOT_PX) & (away_px < 2 * _SURELY_NOT_PX) & is_past_wrist
-    hand = _likelihood(cast(Image, image), away_px < _SURELY_HAND_PX)
-    background = _likelihood(cast(Image, image), is_around)
-    prior = np.clip(1 - away_px / _SURELY_NOT_PX, 0, 1)
-    is_hand = (hand * prior > background * (1 - prior)) & is_past_wrist
-    return _outline(255 * is_hand.astype(np.uint8), direction)
+    image = cast(Image, cv2.cvtColor(frame.crop(square, _SIDE_PX, _SIDE_PX), cv2.COLOR_RGB2YCrCb))
+    is_around = (away_px > _AROUND_PX[0]) & (away_px < _AROUND_PX[1]) & is_past_wrist
+    # A crop is black outside the picture, which is neither hand nor background.
+    is_seen = image[..., 0] > 0
+    hand = _likelihood(image, (away_px < 1) & is_seen)
+    background = _likelihood(image, is_around & is_seen)
+    prior = np.clip(1 - away_px / _THICKEST_PX, 0, 1)
+    is_hand = (hand * prior > background * (1 - prior)) & is_past_wrist & is_seen
+    return _outline(square, 255 * is_hand.astype(np.uint8), direction)
 
 
 def pointing(angle: float) -> Floats:
@@ -76,7 +81,7 @@ def _distances_from_bones(points: Floats) -> Floats:
     return np.asarray(cv2.distanceTransform(blank, cv2.DIST_L2, 3), np.float32)
 
 
-def _likelihood(image: Image, is_sample: Floats) -> Floats:
+def _likelihood(image: Image, is_sample: NDArray[np.bool_]) -> Floats:
     """How common each pixel's colour is among the samples."""
     channels, mask = [0, 1, 2], is_sample.astype(np.uint8)
     counts = cv2.calcHist([image], channels, mask, _COLOUR_BINS, _COLOUR_RANGES)
@@ -87,7 +92,7 @@ def _likelihood(image: Image, is_sample: Floats) -> Floats:
     )
 
 
-def _outline(mask: Image, direction: Floats) -> Outline | None:
+def _outline(square: Region, mask: Image, direction: Floats) -> Outline | None:
     """Of the largest patch that comes near the middle."""
     contours, _ = cv2.findContours(
         cv2.medianBlur(mask, 3), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE
@@ -102,4 +107,4 @@ def _outline(mask: Image, direction: Floats) -> Outline | None:
         return None
     contour, filled = max(near, key=cv2.contourArea), np.zeros_like(mask)
     cv2.drawContours(filled, [contour], 0, (255,), cv2.FILLED)
-    return Outline(filled, contour[:, 0].astype(float), direction)
+    return Outline(square, filled, contour[:, 0].astype(float), direction)

@@ -10,8 +10,10 @@ import numpy as np
 from sentinel.bodies.gloves import Colour
 from sentinel.bodies.pose import BodyPose, Needs
 from sentinel.bodies.separator import raised_sides
+from sentinel.bodies.skinned import SkinnedFrame
 from sentinel.bodies.trunk import ELBOWS, SHOULDERS, SURE, WRISTS, Trunk
 from sentinel.config.recognition import Recognition
+from sentinel.detection.people import Joint
 from sentinel.errors import SentinelError
 from sentinel.geometry import Floats, Region
 from sentinel.gestures.shapes.features import measure
@@ -29,6 +31,8 @@ from sentinel.video.frame import Frame
 LONGEST_S = 60
 _STEP_S = 0.06
 _PRESENT = 0.5
+_SURELY_A_BODY = 5
+"""Frames. The detector may take a lone forearm for a person in a few."""
 _CLOSE_UP_SIDE = 1.4
 """In the picture's longer sides. The palm detector misses a hand that fills its view."""
 
@@ -49,10 +53,9 @@ class ClipReader:
             raise SentinelError(
                 f'"{clip}" is longer than {LONGEST_S} s. Cut it to a few seconds of the shape.'
             )
-        poses = self._bodies.read(clip)
-        outlines = list(filter(None, self._at_raised_wrist(clip, poses))) or list(
-            filter(None, self._in_close_up(clip))
-        )
+        outlines = list(filter(None, self._at_raised_wrist(clip, self._bodies.read(clip))))
+        if len(outlines) < _SURELY_A_BODY:
+            outlines = max(outlines, list(filter(None, self._in_close_up(clip))), key=len)
         if not outlines:
             hand, other = (
                 ("glove of that colour", "check --gloves")
@@ -85,7 +88,8 @@ class ClipReader:
             if frame.time_s - read_s < _STEP_S:
                 continue
             read_s = frame.time_s
-            pose = close_up_hand(frame, self._palms, self._landmarks)
+            shown = SkinnedFrame(frame, self._colour) if self._colour else frame
+            pose = close_up_hand(shown, self._palms, self._landmarks)
             if pose and self._colour:
                 wrist, direction = pose.points[WRIST], pointing(pose.angle)
                 yield glove_outline(frame, wrist, direction, pose.length_px, self._colour)
@@ -107,7 +111,7 @@ def close_up_hand(frame: Frame, palms: PalmDetector, landmarks: LandmarkReader) 
 
 
 def _raised(keypoints: Floats) -> list[int]:
-    """The detector sometimes takes a lone forearm for a person, but then it doubts the face."""
-    if keypoints[[0, *SHOULDERS], 2].min() < SURE:
+    """Only of someone whose face and shoulders are seen."""
+    if keypoints[[Joint.NOSE, *SHOULDERS], 2].min() < SURE:
         return []
     return raised_sides(keypoints, Trunk.of(keypoints).arm_px)
