@@ -5,6 +5,7 @@ the picture is read as a map: up is away from the camera, as on a road sign.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,11 +16,26 @@ from sentinel.detection.people import Joint
 
 AWAY, TOWARDS = 0, 180
 
-_STRETCHED, _END_ON = 0.8, 0.36
-"""In arm lengths from the shoulder."""
-# The line from the head to the wrist, in degrees above level, for each bearing to the right. A
-# level arm is below the head, and a raised one beside it. Between the spans nothing is read.
-_SPANS_DEG = {AWAY: (45, 110), 45: (11, 36), 90: (-27, 5), 135: (-62, -36)}
+_END_ON = 0.38
+"""How near the shoulder a wrist and elbow look, in arm lengths, when they point at the camera."""
+
+
+class _Span(NamedTuple):
+    """Of the line from the head to the wrist, above level. A level arm is below the head."""
+
+    low_deg: float
+    high_deg: float
+    least_reach: float
+    """In arm lengths. A shoulder rises with its arm, which then looks shorter."""
+
+
+_SPANS = {
+    AWAY: _Span(45, 90, 0.72),
+    45: _Span(8, 37, 0.76),
+    90: _Span(-30, 3, 0.82),
+    135: _Span(-62, -36, 0.82),
+}
+"""For each bearing to the right. Between them nothing is read."""
 
 
 def bearing_deg(pose: BodyPose, trunk: Trunk) -> int | None:
@@ -33,11 +49,9 @@ def bearing_deg(pose: BodyPose, trunk: Trunk) -> int | None:
     upper, whole = (math.dist(joint, shoulder) / trunk.arm_px for joint in (elbow, wrist))
     if max(upper, whole) < _END_ON:
         return TOWARDS
-    if whole < _STRETCHED:
-        return None
     across, down = wrist - np.mean(face[face[:, 2] >= SURE, :2], axis=0)
     above_deg = math.degrees(math.atan2(-down, abs(across)))
-    for bearing, (low, high) in _SPANS_DEG.items():
-        if low <= above_deg <= high:
+    for bearing, span in _SPANS.items():
+        if span.low_deg <= above_deg <= span.high_deg and whole >= span.least_reach:
             return bearing if across > 0 else -bearing % 360
     return None

@@ -2,7 +2,7 @@
 
 from typing import Any, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, TypeAdapter, field_validator, model_validator
 
 from sentinel.commands import HOVER, Scene
 from sentinel.config.base import Name, Section
@@ -91,7 +91,16 @@ class Commands(Section):
     @field_validator("tasks", mode="before")
     @classmethod
     def _from_switch(cls, given: Any) -> Any:
-        return ({} if given else None) if isinstance(given, bool) else given
+        if isinstance(given, bool | str):
+            return {} if TypeAdapter(bool).validate_python(given) else None
+        return given
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_gloves_are_given(cls, given: Any) -> Any:
+        if isinstance(given, dict) and given.get("gloves", "") is None:
+            raise ValueError('"gloves" is empty. Put quotes around a colour that starts with "#".')
+        return given
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:

@@ -33,13 +33,17 @@ class Mosquitto:
                 process.kill()
 
     @contextmanager
-    def watched(self):
-        """Fills with the latest payload of each topic."""
+    def watched(self, heard=None):
+        """Fills with the latest payload of each topic, and `heard` with every topic and payload."""
         latest, client = {}, Client(CallbackAPIVersion.VERSION2)
         client.on_connect = lambda *_: client.subscribe("#")
-        client.on_message = lambda *given: latest.update(
-            {given[2].topic: given[2].payload.decode()}
-        )
+
+        def note(_client, _data, message):
+            latest[message.topic] = message.payload.decode()
+            if heard is not None:
+                heard.append((message.topic, latest[message.topic]))
+
+        client.on_message = note
         client.connect("127.0.0.1", self.port)
         client.loop_start()
         try:

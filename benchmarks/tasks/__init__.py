@@ -1,0 +1,1 @@
+"""Composed tasks, given by simulated operators."""
