@@ -12,7 +12,10 @@ from sentinel.gestures.shapes.features import measure
 from sentinel.gestures.shapes.outline import Outline, glove_outline, pointing, skin_outline
 from sentinel.hands.landmarks import LandmarkReader
 from sentinel.hands.palms import PalmDetector
+from sentinel.hands.pose import WRIST, HandPose
 from sentinel.video.frame import Frame
+
+_LEVEL, _FAINT, _ATTACHED = 1.4, 0.2, 0.9
 
 
 class OutlineFinder:
@@ -22,6 +25,7 @@ class OutlineFinder:
         self, palms: PalmDetector, landmarks: LandmarkReader, colour: Colour | None
     ) -> None:
         self._wrists = WristReader(palms, landmarks)
+        self._landmarks = landmarks
         self._colour = colour
 
     def at_wrist(
@@ -32,7 +36,21 @@ class OutlineFinder:
             forearm = pointing(math.atan2(across, -down))
             return glove_outline(frame, wrist, forearm, hand_px, self._colour)
         pose = self._wrists.hand(frame, wrist, elbow, hand_px, None)
+        pose = pose or self._edge_on(frame, wrist, elbow, hand_px)
         return pose and skin_outline(frame, pose)
+
+    def _edge_on(
+        self, frame: Frame, wrist: Floats, elbow: Floats, hand_px: float
+    ) -> HandPose | None:
+        """The models doubt a knife, so it is looked for where the two standard ones would be."""
+        guesses = (
+            self._landmarks.read(frame, wrist + 0.3 * hand_px * pointing(angle), hand_px, angle)
+            for angle in (0.0, math.copysign(_LEVEL, wrist[0] - elbow[0]))
+        )
+        best = max(guesses, key=lambda guess: guess.presence)
+        pose = self._landmarks.read(frame, best.centre, hand_px, best.angle)
+        is_attached = math.dist(pose.points[WRIST], wrist) < _ATTACHED * hand_px
+        return pose if pose.presence > _FAINT and is_attached else None
 
 
 class ShapeReader:

@@ -48,7 +48,7 @@ class ClipReader:
         self._outlines = OutlineFinder(self._palms, self._landmarks, colour)
 
     def read(self, clip: Clip) -> Floats:
-        """A row of features for each frame in which the hand was found."""
+        """A row of features for each frame in which the hand was found, which may be none."""
         if any(frame.time_s > LONGEST_S for frame in clip.frames()):
             raise SentinelError(
                 f'"{clip}" is longer than {LONGEST_S} s. Cut it to a few seconds of the shape.'
@@ -56,16 +56,6 @@ class ClipReader:
         outlines = list(filter(None, self._at_raised_wrist(clip, self._bodies.read(clip))))
         if len(outlines) < _SURELY_A_BODY:
             outlines = max(outlines, list(filter(None, self._in_close_up(clip))), key=len)
-        if not outlines:
-            hand, other = (
-                ("glove of that colour", "check --gloves")
-                if self._colour
-                else ("hand", "give --gloves if it is gloved")
-            )
-            raise SentinelError(
-                f'No {hand} was found in "{clip}". Film it in good light, close up or raised '
-                f"beside the shoulder, and {other}."
-            )
         return np.array([measure(outline) for outline in outlines])
 
     def _at_raised_wrist(self, clip: Clip, poses: Sequence[BodyPose]) -> Iterator[Outline | None]:

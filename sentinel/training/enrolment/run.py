@@ -1,5 +1,6 @@
 """From clips to an enrolment file."""
 
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -17,16 +18,28 @@ from sentinel.training.enrolment.trial import Trial
 
 _FEWEST_FRAMES = 3
 
+logger = logging.getLogger(__name__)
+
 
 def enrol(
     clips: Sequence[Clip], colour: Colour | None, settings: Recognition, cache: Path
 ) -> tuple[Enrolment, Trial]:
     """Each clip's label names its shape. `colour` is the gloves', or None for bare hands."""
     reader = ClipReader(settings, cache, colour)
-    takes: dict[str, list[Floats]] = {}
-    for clip in with_progress(clips, "Reading hands"):
-        takes.setdefault(clip.label, []).append(reader.read(clip))
     gloved = colour is not None
+    takes: dict[str, list[Floats]] = {clip.label: [] for clip in clips}
+    last = {clip.label: clip for clip in clips}
+    for clip in with_progress(clips, "Reading hands"):
+        if len(take := reader.read(clip)):
+            takes[clip.label].append(take)
+            continue
+        missing = f'No {"glove of that colour" if gloved else "bare hand"} was found in "{clip}".'
+        if clip is last[clip.label] and not takes[clip.label]:
+            raise SentinelError(
+                f"{missing} Check --gloves, and film the hand in good light, close up or raised "
+                "beside the shoulder."
+            )
+        logger.warning("%s It is left out.", missing)
     held = held_frames(takes, gloved=gloved)
     for name, each in held.items():
         if (count := sum(map(len, each))) < _FEWEST_FRAMES:
