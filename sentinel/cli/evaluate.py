@@ -7,6 +7,7 @@ import typer
 
 from sentinel.cli.options import ConfigFile, SensorOption
 from sentinel.cli.workspace import Protocol, WorkFolder, check_writable, work_folder
+from sentinel.errors import SentinelError
 
 
 def evaluate(
@@ -36,24 +37,42 @@ def evaluate(
     ] = None,
     seed: Annotated[int, typer.Option(min=0, help="That of train's uniform protocol.")] = 0,
     sensor: SensorOption = None,
+    enrolment: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="PATH",
+            help="Test joint commands, on classes such as g1a1. A file that enroll wrote, "
+            "or a folder with one named for each person.",
+        ),
+    ] = None,
     work: WorkFolder = None,
     config_file: ConfigFile = None,
 ) -> None:
     """Measure gesture models on labelled clips or footage, and write a report with plots."""
     from sentinel.config.loading import load_config
     from sentinel.inference.runtime import expect_callers
-    from sentinel.training.evaluation import comparison, run
+    from sentinel.training.evaluation import comparison, joint_report, run
+    from sentinel.training.evaluation.report import Report
 
     check_writable(report_file, ".html", b"<title>Evaluation of ")
     expect_callers(1)
     config = load_config(config_file)
-    report = run.start_report(config.recognition, config.rules, gesture, model or ())
-    work = work_folder(work)
-    run.evaluate(report, data, person or (), work, sensor=sensor, protocol=protocol, seed=seed)
+    report: Report | joint_report.JointReport
+    if enrolment:
+        if gesture or protocol or sensor not in {None, "rgb"} or len(model or ()) > 1:
+            raise SentinelError(
+                "Joint commands are tested on colour clips, with one model. "
+                "Leave out --gesture, --protocol, --sensor and any second --model."
+            )
+        report = joint_report.evaluate(config, data, person or (), enrolment, *model or ())
+    else:
+        report = run.start_report(config.recognition, config.rules, gesture, model or ())
+        work = work_folder(work)
+        run.evaluate(report, data, person or (), work, sensor=sensor, protocol=protocol, seed=seed)
     report.write(report_file)
     for caution in report.cautions():
         typer.echo(f"Warning: {caution}", err=True)
-    table = [comparison.as_text(rows)] if (rows := report.table()) else []
+    table = [comparison.as_text(rows, report.legend)] if (rows := report.table()) else []
     typer.echo("\n".join([*report.findings(), *table, f'Wrote "{report_file}".']))
     if report.failures:
         raise typer.Exit(1)

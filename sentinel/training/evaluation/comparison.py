@@ -29,10 +29,10 @@ def table(trials: Sequence[Trial]) -> list[list[str]]:
     return [heading, *rows] if len(rows) * len(conditions) > 1 else []
 
 
-def as_text(rows: Sequence[Sequence[str]]) -> str:
+def as_text(rows: Sequence[Sequence[str]], legend: str = LEGEND) -> str:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
-    return "\n".join([*lines, LEGEND])
+    return "\n".join([*lines, legend])
 
 
 def _cell(verdicts: Sequence[Verdict]) -> str:

@@ -13,7 +13,7 @@ from sentinel.config.recognition import Recognition, Rule
 from sentinel.paths import shipped
 from sentinel.training.evaluation import clips, comparison, footage, plots
 from sentinel.training.evaluation.scoring import EARLY_S, LATE_S, Rate, hourly_rate
-from sentinel.training.evaluation.verdicts import by_setting, confusion, summary
+from sentinel.training.evaluation.verdicts import Verdict, by_setting, confusion, summary
 
 
 @dataclass
@@ -27,6 +27,7 @@ class Report:
     warnings: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
     """Why each video that is missing from the figures could not be read."""
+    legend = comparison.LEGEND
 
     @property
     def subject(self) -> str:
@@ -68,17 +69,12 @@ class Report:
         ]
 
     def write(self, path: Path) -> None:
-        loader = FileSystemLoader(shipped("web") / "templates")
-        environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
-        page = environment.get_template("evaluation.html").render(
+        write_page(
+            path,
             report=self,
             matrices=list(self._matrices()),
-            legend=comparison.LEGEND,
             footage=self._footage() if self.recordings else None,
-            median=median,
-            rounded=_rounded,
         )
-        path.write_text(page, encoding="utf-8", errors="replace")
 
     def _about(self, trial: comparison.Trial, sentence: str) -> str:
         return f"{trial.model.path.name}: {sentence}" if len(self.trials) > 1 else sentence
@@ -87,13 +83,8 @@ class Report:
         for trial in self.trials:
             for sensor, groups in by_setting(trial.verdicts).items():
                 for condition, verdicts in groups.items():
-                    yield {
-                        "title": ", ".join(
-                            filter(None, [trial.model.path.name, sensor, condition])
-                        ),
-                        "plot": plots.confusion_plot(*confusion(verdicts)),
-                        "wrong": [verdict for verdict in verdicts if not verdict.is_right],
-                    }
+                    title = ", ".join(filter(None, [trial.model.path.name, sensor, condition]))
+                    yield matrix(title, verdicts)
 
     def _footage(self) -> dict[str, object]:
         by_size = footage.by_hand_size(self.recordings)
@@ -118,6 +109,22 @@ class Report:
             "False alerts": hourly_rate(score.alerts.false, self._duration_s()),
             "False gestures": hourly_rate(score.gestures.false, self._duration_s()),
         }
+
+
+def matrix(title: str, verdicts: Sequence[Verdict]) -> dict[str, object]:
+    return {
+        "title": title,
+        "plot": plots.confusion_plot(*confusion(verdicts)),
+        "wrong": [verdict for verdict in verdicts if not verdict.is_right],
+    }
+
+
+def write_page(path: Path, *, footage: object = None, **contents: object) -> None:
+    loader = FileSystemLoader(shipped("web") / "templates")
+    environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
+    template = environment.get_template("evaluation.html")
+    page = template.render(footage=footage, median=median, rounded=_rounded, **contents)
+    path.write_text(page, encoding="utf-8", errors="replace")
 
 
 def _rounded(rate: float) -> str:

@@ -1,0 +1,1 @@
+"""Joint commands on simulated operators."""
