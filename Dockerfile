@@ -1,10 +1,10 @@
 # Untested: see docs/deployment.md.
-FROM python:3.11-slim AS build
+FROM python:3.14-slim AS build
 COPY . /source
 RUN python -m venv /opt/sentinel \
     && /opt/sentinel/bin/pip install --no-cache-dir -c /source/constraints.txt "/source[postgres]"
 
-FROM python:3.11-slim
+FROM python:3.14-slim
 COPY --from=build /opt/sentinel /opt/sentinel
 COPY deploy/config.yaml /etc/sentinel/config.yaml
 RUN useradd --uid 10001 --user-group --no-create-home --home-dir /tmp sentinel \

@@ -47,10 +47,10 @@ class Box(NamedTuple):
     def contains(self, x: float, y: float) -> bool:
         return self.x1 <= x <= self.x2 and self.y1 <= y <= self.y2
 
-    def padded(self, margin: float) -> "Box":
+    def padded(self, margin: float) -> Box:
         return Box(self.x1 - margin, self.y1 - margin, self.x2 + margin, self.y2 + margin)
 
-    def intersection(self, other: "Box") -> "Box":
+    def intersection(self, other: Box) -> Box:
         """Has no area when the boxes are apart."""
         return Box(
             max(self.x1, other.x1),
@@ -59,17 +59,17 @@ class Box(NamedTuple):
             min(self.y2, other.y2),
         )
 
-    def overlaps(self, other: "Box") -> bool:
+    def overlaps(self, other: Box) -> bool:
         return (
             self.x1 < other.x2 and other.x1 < self.x2 and self.y1 < other.y2 and other.y1 < self.y2
         )
 
-    def share_with(self, other: "Box") -> float:
+    def share_with(self, other: Box) -> float:
         """The part of the smaller box that lies in the other."""
         shared = self.intersection(other).area if self.overlaps(other) else 0.0
         return shared / min(self.area, other.area) if shared else 0.0
 
-    def iou(self, other: "Box") -> float:
+    def iou(self, other: Box) -> float:
         shared = self.intersection(other).area if self.overlaps(other) else 0.0
         return shared / (self.area + other.area - shared) if shared else 0.0
 

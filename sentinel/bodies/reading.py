@@ -32,7 +32,7 @@ class Sight:
     trunk: Trunk
 
     @classmethod
-    def of(cls, frame: Frame, found: Detection) -> "Sight | None":
+    def of(cls, frame: Frame, found: Detection) -> Sight | None:
         if found.keypoints is None or found.score < _LEAST_SCORE:
             return None
         return cls(frame, found.box, found.score, found.keypoints, Trunk.of(found.keypoints))

@@ -59,7 +59,7 @@ class Trunk:
         is_wide = -2.2 < moved.x1 < -0.6 and 0.6 < moved.x2 < 2.2
         return is_wide and -1.9 < moved.y1 < -0.45 and moved.y2 < 2.1
 
-    def distance(self, other: "Trunk") -> float:
+    def distance(self, other: Trunk) -> float:
         """In arm lengths. A body of quite another size is far away, wherever it is."""
         apart = float(np.hypot(*(self.neck - other.neck))) / self.arm_px
         return apart + max(abs(float(np.log(other.arm_px / self.arm_px))) - 0.3, 0) * 3

@@ -48,13 +48,13 @@ def demo(
         wait_forever()
 
 
-def _simulate(stack: ExitStack, folder: Path) -> tuple[tuple["Camera", ...], Iterable["Camera"]]:
+def _simulate(stack: ExitStack, folder: Path) -> tuple[tuple[Camera, ...], Iterable[Camera]]:
     from sentinel.cli.demo_clips import rendering, simulated_cameras
 
     return simulated_cameras(folder), stack.enter_context(rendering(folder))
 
 
-def _webcam(number: int) -> tuple[tuple["Camera", ...], Iterable["Camera"]]:
+def _webcam(number: int) -> tuple[tuple[Camera, ...], Iterable[Camera]]:
     from pydantic import SecretStr
 
     from sentinel.config.camera import Camera
@@ -63,7 +63,7 @@ def _webcam(number: int) -> tuple[tuple["Camera", ...], Iterable["Camera"]]:
     return cameras, cameras
 
 
-def _serve(stack: ExitStack, folder: Path, cameras: tuple["Camera", ...], port: int) -> "Service":
+def _serve(stack: ExitStack, folder: Path, cameras: tuple[Camera, ...], port: int) -> Service:
     from sentinel.cli.service import running
     from sentinel.config.server import Server
     from sentinel.config.site import Config
@@ -73,7 +73,7 @@ def _serve(stack: ExitStack, folder: Path, cameras: tuple["Camera", ...], port: 
     return stack.enter_context(running(config, folder, _print_alert))
 
 
-def _open(service: "Service", camera: "Camera") -> None:
+def _open(service: Service, camera: Camera) -> None:
     """A server keeps trying a camera that is down. A demo should say so and end."""
     service.supervisor.open(camera)
     board = service.site.board
@@ -83,7 +83,7 @@ def _open(service: "Service", camera: "Camera") -> None:
         raise SentinelError(status.detail)
 
 
-def _print_alert(alert: "StoredAlert") -> None:
+def _print_alert(alert: StoredAlert) -> None:
     badge = typer.style(" ALERT ", fg="white", bg="red", bold=True)
     gesture, at = alert.gesture.replace("_", " ").capitalize(), alert.raised_at.astimezone()
     typer.echo(f"{badge} {gesture} on {alert.camera_name} at {at:%H:%M:%S}")

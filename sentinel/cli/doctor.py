@@ -55,7 +55,7 @@ def _examine(path: Path | None, folder: Path) -> Iterator[Verdict]:
     yield from _examine_vision(config, stored.cameras)
 
 
-def _examine_vision(config: "Config", cameras: Sequence["Camera"]) -> Iterator[Verdict]:
+def _examine_vision(config: Config, cameras: Sequence[Camera]) -> Iterator[Verdict]:
     from sentinel.cli.checkup import capacity, vision
 
     yield (models := vision.check_models(config, cameras))

@@ -64,7 +64,7 @@ def _colour(gloves: str) -> tuple[int, int, int] | None:
         raise SentinelError(f'--gloves cannot be "{gloves}". {advice}') from error
 
 
-def _report(enrolment: "Enrolment", trial: "Trial") -> None:
+def _report(enrolment: Enrolment, trial: Trial) -> None:
     from sentinel.gestures.shapes.ring import SHAPES
 
     width = max(map(len, ("Shape", *enrolment.names)))

@@ -60,6 +60,6 @@ def _serve(config: Path | None) -> None:
         wait_forever()
 
 
-def _log_alert(alert: "StoredAlert") -> None:
+def _log_alert(alert: StoredAlert) -> None:
     fields = {"gesture": alert.gesture, "camera": alert.camera_id, "alert": alert.id}
     log.warning('ALERT: %s on camera "%s", id %s.', *fields.values(), extra=fields)

@@ -49,7 +49,7 @@ def track(
         typer.echo(row)
 
 
-def _video_steps(path: Path, fps: float | None, sensor_name: str) -> Iterator["Step"]:
+def _video_steps(path: Path, fps: float | None, sensor_name: str) -> Iterator[Step]:
     from sentinel.config.sensor import Sensor
     from sentinel.inference.runtime import expect_callers
     from sentinel.tracking.sequence import video_steps
@@ -63,7 +63,7 @@ def _video_steps(path: Path, fps: float | None, sensor_name: str) -> Iterator["S
         yield from video_steps(frames, _detector(sensor.kind), fps)
 
 
-def _detector(sensor_kind: str) -> "PersonDetector":
+def _detector(sensor_kind: str) -> PersonDetector:
     if sensor_kind == "depth":
         from sentinel.detection.depth import DepthDetector
 

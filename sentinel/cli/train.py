@@ -95,7 +95,7 @@ def train(
         raise SentinelError(f"--everyone leaves nobody to hold out. Use it or {other}.")
     expect_callers(1)
 
-    def divide(clips: "list[Clip]", usual: Protocol | None = None) -> "Parts":
+    def divide(clips: list[Clip], usual: Protocol | None = None) -> Parts:
         return (clips, []) if everyone else split(clips, hold_out or (), protocol or usual, seed)
 
     if scenes:
@@ -135,7 +135,7 @@ def _train_scenes(
     output: Path,
     network: str | None,
     start: str | None,
-    divide: "Callable[[list[Clip]], Parts]",
+    divide: Callable[[list[Clip]], Parts],
     work: Path | None,
 ) -> None:
     from sentinel.scenes.risk import CLASSES
@@ -169,7 +169,7 @@ def _train_scenes(
     typer.echo("To use it, name it in a camera's commands.scene_model.")
 
 
-def _test(path: Path, clips: "list[Clip]", readers: "Readers", settings: "Recognition") -> None:
+def _test(path: Path, clips: list[Clip], readers: Readers, settings: Recognition) -> None:
     from sentinel.training.data.splits import people_in
     from sentinel.training.evaluation import comparison
     from sentinel.training.evaluation.clips import familiar_people, judge, load_model

@@ -69,7 +69,7 @@ def reset_password(name: Name, config: ConfigFile = None) -> None:
 
 
 @contextmanager
-def _opened(config: Path | None) -> Iterator[tuple["Users", "AuditLog"]]:
+def _opened(config: Path | None) -> Iterator[tuple[Users, AuditLog]]:
     from sentinel.config.loading import load_config
     from sentinel.store.audit import AuditLog
     from sentinel.store.database import open_database

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from sentinel.commanding.commander import Commander
 
 
-def commander_for(settings: Commands, perception: Perception, admits: Admits) -> "Commander":
+def commander_for(settings: Commands, perception: Perception, admits: Admits) -> Commander:
     """Only a camera that takes commands loads the code for them."""
     from sentinel.commanding.commander import Commander
 

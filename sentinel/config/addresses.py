@@ -24,7 +24,7 @@ class Address(NamedTuple):
         match = re.fullmatch(r"(.*?)://(?:([^/?#]*)@)?([^/?#]*)(.*)", url, re.DOTALL)
         return cls(*match.groups(default="")) if match else None
 
-    def shares_server_with(self, other: "Address") -> bool:
+    def shares_server_with(self, other: Address) -> bool:
         return (
             self.scheme.lower() == other.scheme.lower() and self.host.lower() == other.host.lower()
         )

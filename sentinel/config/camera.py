@@ -78,7 +78,7 @@ class Camera(Section):
     def title(self) -> str:
         return self.name or self.id
 
-    def is_watched_like(self, other: "Camera | None") -> bool:
+    def is_watched_like(self, other: Camera | None) -> bool:
         """Whether one can replace the other without reconnecting, or losing a count under way."""
         return other is not None and _WATCH_SETTINGS(self) == _WATCH_SETTINGS(other)
 

@@ -69,7 +69,7 @@ class WebhookChannel:
                 return reply
         except httpx.TransportError as error:
             raise DeliveryError(explain(error)) from None
-        except (httpx.InvalidURL, UnicodeError):
+        except httpx.InvalidURL, UnicodeError:
             raise DeliveryError("its address is not valid") from None
 
 

@@ -96,14 +96,14 @@ class HandPose:
     def _reaches(self) -> Floats:
         return -self._fingertips[1:, 1]
 
-    def shape_change(self, other: "HandPose") -> float:
+    def shape_change(self, other: HandPose) -> float:
         """How far the fingertip that moved most has moved against the palm, in hand lengths."""
         return float(np.hypot(*(self._fingertips - other._fingertips).T).max())
 
-    def fold_change(self, other: "HandPose") -> float:
+    def fold_change(self, other: HandPose) -> float:
         """How far the fingers have closed or opened together, in hand lengths."""
         return abs(float(self._reaches.mean() - other._reaches.mean()))
 
-    def distance(self, other: "HandPose") -> float:
+    def distance(self, other: HandPose) -> float:
         """Between the palms, in hand lengths."""
         return float(np.hypot(*(self.centre - other.centre))) / max(self.length_px, other.length_px)

@@ -67,7 +67,7 @@ class Trail:
     def has_ended(self) -> bool:
         return self.lost_for_s > (_SHOWN_PATIENCE_S if self.is_promising else _PATIENCE_S)
 
-    def inherit(self, other: "Trail") -> None:
+    def inherit(self, other: Trail) -> None:
         """Takes on what another trail of the same hand has seen it do."""
         now_s = self.last.time_s
         self._changed_s = min(self._changed_s, other._changed_s, key=lambda at: abs(now_s - at))

@@ -3,14 +3,14 @@
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Generic, TypeVar
+from typing import TypeVar
 
 from sentinel.geometry import Image
 
 Result = TypeVar("Result")
 
 
-class Batcher(Generic[Result]):
+class Batcher[Result]:
     """Pictures that arrive while a batch runs form the next ones, by size, the oldest first."""
 
     def __init__(self, run: Callable[[list[Image]], Sequence[Result]], largest: int) -> None:

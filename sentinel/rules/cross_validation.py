@@ -33,7 +33,7 @@ class Pair(NamedTuple):
         return (self.shape + self.action) % 2 == 0
 
     @property
-    def neighbours(self) -> list["Pair"]:
+    def neighbours(self) -> list[Pair]:
         steps = (-1, 0), (1, 0), (0, -1), (0, 1)
         return [Pair((self.shape + g) % RING, (self.action + a) % RING) for g, a in steps]
 

@@ -30,7 +30,7 @@ class Canvas:
         rows, columns = self.image.shape[:2]
         return Box(self.left, self.top, self.left + columns, self.top + rows)
 
-    def part(self, box: Box) -> "Canvas | None":
+    def part(self, box: Box) -> Canvas | None:
         """The pixels that `box` touches, shared with this canvas."""
         box = box.intersection(self.box)
         if not box.area:

@@ -32,7 +32,7 @@ class Fold:
     closed_s: float
     released_s: float
 
-    def after(self, delay_s: float) -> "Fold":
+    def after(self, delay_s: float) -> Fold:
         return Fold(self.start_s + delay_s, self.closed_s + delay_s, self.released_s + delay_s)
 
 

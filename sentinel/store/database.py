@@ -70,7 +70,7 @@ def _parse(url: SecretStr) -> URL:
         # The rest of a password with a bare "@" is taken for the host, and would be logged.
         if "@" not in (address.host or ""):
             return address
-    except (ArgumentError, ValueError):
+    except ArgumentError, ValueError:
         pass
     raise SentinelError(
         "database.url is not a valid address. Percent-encode any punctuation in its password."

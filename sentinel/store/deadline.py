@@ -29,7 +29,7 @@ class Deadline:
         raise OperationalError(None, None, TimeoutError("it is locked or not answering"))
 
 
-def _do(work: Callable[[], Result], outcome: Future[Result]) -> None:
+def _do[Result](work: Callable[[], Result], outcome: Future[Result]) -> None:
     try:
         outcome.set_result(work())
     except Exception as error:

@@ -75,7 +75,7 @@ class Fold:
     is_body: bool = False
 
     @classmethod
-    def of(cls, gesture: Gesture, width: int, height: int) -> "Fold":
+    def of(cls, gesture: Gesture, width: int, height: int) -> Fold:
         x1, y1, x2, y2 = map(float, gesture.hand_box or gesture.box)
         hand = Box(x1 / width, y1 / height, x2 / width, y2 / height)
         is_body = not is_hand_signal(gesture)
@@ -134,7 +134,7 @@ class CameraStatus:
     """Why a signal could be missed. It is "lost" from the first moment of an outage."""
 
     @classmethod
-    def lost(cls, cause: str) -> "CameraStatus":
+    def lost(cls, cause: str) -> CameraStatus:
         return cls("offline", cause, "lost")
 
     @property

@@ -3,7 +3,7 @@
 import logging
 from contextlib import suppress
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import TypeVar
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
@@ -20,7 +20,7 @@ _SIGHTING = TypeAdapter(tuple[Sighting], config=_BASE64)
 _POSSIBLE = TypeAdapter(tuple[PossibleSighting], config=_BASE64)
 
 
-class SpoolOf(Generic[Seen]):
+class SpoolOf[Seen: (Sighting, PossibleSighting)]:
     """A file for each sighting. Its failures are logged, and never stop the server."""
 
     noun: str
@@ -47,7 +47,7 @@ class SpoolOf(Generic[Seen]):
         for path in self._folder.glob(self._path("*").name):
             try:
                 kept += self._format.validate_json(path.read_bytes())
-            except (OSError, ValidationError):
+            except OSError, ValidationError:
                 log.error('Cannot read the %s in "%s". Check it, then delete it.', self.noun, path)
         return sorted(kept, key=lambda seen: seen.seen_at)
 
@@ -75,6 +75,6 @@ def as_json(sighting: Sighting) -> bytes:
     return _dump(_SIGHTING, sighting)
 
 
-def _dump(form: TypeAdapter[tuple[Seen]], seen: Seen) -> bytes:
+def _dump[Seen: (Sighting, PossibleSighting)](form: TypeAdapter[tuple[Seen]], seen: Seen) -> bytes:
     # Boxes and confidences may hold NumPy's numbers.
     return form.dump_json((seen,), warnings=False, fallback=float)

@@ -141,7 +141,7 @@ def _as_side_data(extradata: bytes) -> PacketSideData:
     return side_data
 
 
-def _stamped(source: Packet) -> "av.Packet[av.VideoStream]":
+def _stamped(source: Packet) -> av.Packet[av.VideoStream]:
     # A packet made from bytes would lack the padding that decoders read into.
     packet = cast("av.Packet[av.VideoStream]", av.Packet(len(source.data)))
     packet.update(source.data)

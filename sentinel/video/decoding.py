@@ -68,7 +68,7 @@ def _pixel_aspect(stream: av.VideoStream) -> float:
     return float(stream.sample_aspect_ratio or stream.codec_context.sample_aspect_ratio or 1)
 
 
-def decode(packet: "av.Packet[av.VideoStream]") -> list[av.VideoFrame] | None:
+def decode(packet: av.Packet[av.VideoStream]) -> list[av.VideoFrame] | None:
     """A damaged packet gives None; the decoder recovers by the next key frame."""
     try:
         return packet.decode()

@@ -89,9 +89,7 @@ def _container(
     options = {**options, "protocol_whitelist": "none"}
     with (
         path.open("rb") as file,
-        av.open(
-            file, "r", options=options, metadata_errors="replace", hwaccel=hwaccel
-        ) as container,
+        av.open(file, "r", options=options, hwaccel=hwaccel) as container,
     ):
         yield container
 
@@ -268,7 +266,7 @@ class VideoFile:
                     reached_s = max(reached_s or 0.0, end_s)
                 if packet.stream is self._stream:
                     yield cast(Packet, packet)
-        except (av.FFmpegError, OSError):
+        except av.FFmpegError, OSError:
             self._cut_short = True
         if reached_s and self.duration_s and reached_s < self.duration_s - _LENGTH_TOLERANCE_S:
             self._cut_short = True

@@ -73,7 +73,7 @@ class Frame:
     def planes(self) -> Planes:
         return self._load()
 
-    def copy(self) -> "Frame":
+    def copy(self) -> Frame:
         """For keeping: a decoder's pool of buffers grows with each one held, and never shrinks."""
         own = self.planes
         planes = Planes(own.y.copy(), own.cb.copy(), own.cr.copy(), own.to_rgb)

@@ -17,7 +17,7 @@ _MOST_WAITING = 256
 
 @dataclass(frozen=True, slots=True)
 class Arrived:
-    packet: "av.Packet[av.VideoStream]"
+    packet: av.Packet[av.VideoStream]
     at_s: float
     """On the monotonic clock."""
 
@@ -31,7 +31,7 @@ class Arrived:
         return None if pts is None or time_base is None else float(pts * time_base)
 
 
-def read_ahead(packets: Iterator[Arrived]) -> Generator[Arrived, None, None]:
+def read_ahead(packets: Iterator[Arrived]) -> Generator[Arrived]:
     """`packets` must end only by raising. Closing waits until nothing is reading them any more."""
     waiting: queue.Queue[Arrived | Exception] = queue.Queue(_MOST_WAITING)
     closed = threading.Event()

@@ -68,7 +68,7 @@ def live_frames(
     username: str | None = None,
     password: str | None = None,
     pace: Pace | None = None,
-) -> Generator[Frame, None, None]:
+) -> Generator[Frame]:
     """Frames from one connection, timed from 0. Closing the generator disconnects.
 
     It never finishes by itself: it raises a SentinelError, free of credentials, and the caller
@@ -106,7 +106,6 @@ def _connect(camera: Input) -> InputContainer:
             container_options=camera.options | {"timeout": str(round(SILENCE_S * 1e6))},
             # PyAV takes the GIL to check its read timeout, which RTSP does thrice for each packet.
             timeout=(OPEN_TIMEOUT_S, None if camera.address.startswith("rtsp") else SILENCE_S),
-            metadata_errors="replace",
         )
     except (av.FFmpegError, ValueError) as error:
         causes = (cause for kind, cause in _REFUSALS.items() if isinstance(error, kind))
@@ -118,7 +117,7 @@ def _connect(camera: Input) -> InputContainer:
     raise _CameraError(_UNREACHABLE if is_silent and cause == _NO_VIDEO else cause)
 
 
-def _frames(container: InputContainer, pace: Pace) -> Generator[Frame, None, None]:
+def _frames(container: InputContainer, pace: Pace) -> Generator[Frame]:
     stream = video_stream(container)
     if stream is None:
         raise _CameraError(_NO_VIDEO)
@@ -136,9 +135,7 @@ def _frames(container: InputContainer, pace: Pace) -> Generator[Frame, None, Non
                 raise _CameraError(_NO_VIDEO)
 
 
-def _video_packets(
-    container: InputContainer, stream: av.VideoStream
-) -> Generator[Arrived, None, None]:
+def _video_packets(container: InputContainer, stream: av.VideoStream) -> Generator[Arrived]:
     give_up_s = time.monotonic() + PICTURE_TIMEOUT_S
     for packet in _packets(container):
         if packet.stream is stream:
@@ -154,7 +151,7 @@ def _has_timestamps(container: InputContainer) -> bool:
     return not flagged and not container.format.name.endswith("_pipe")
 
 
-def _packets(container: InputContainer) -> Iterator["av.Packet[av.stream.Stream]"]:
+def _packets(container: InputContainer) -> Iterator[av.Packet[av.stream.Stream]]:
     """Ends only by raising."""
     while True:
         asked_s = time.monotonic()

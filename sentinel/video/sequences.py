@@ -131,7 +131,7 @@ def _read(path: Path, time_s: float) -> DecodedFrame | None:
         packet = av.Packet(len(data))
         packet.update(data)
         picture, *_ = decoder.decode(packet)
-    except (av.FFmpegError, OSError, ValueError):
+    except av.FFmpegError, OSError, ValueError:
         return None
     frame = DecodedFrame(picture, time_s, 0, 1.0)
     form = Format(codec, b"", frame.width, frame.height, picture.format.name, "", 0, 1.0, True)

@@ -3,13 +3,12 @@
 import bisect
 import itertools
 from collections.abc import Iterable, Iterator
-from typing import TypeAlias
 
 import av
 
 from sentinel.video.places import Bookmark
 
-Packet: TypeAlias = "av.Packet[av.VideoStream]"
+type Packet = "av.Packet[av.VideoStream]"
 
 JUMP_S = 0.5
 """Timestamps that are further out of order than this were not just reordered."""

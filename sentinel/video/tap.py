@@ -43,7 +43,7 @@ class Tap:
         self._format: Format | None = None
         self._raw: _RawCompressor | None = None
 
-    def read(self, packet: "av.Packet[av.VideoStream]", foresee: Foresee | None = None) -> None:
+    def read(self, packet: av.Packet[av.VideoStream], foresee: Foresee | None = None) -> None:
         """Call it before decoding each packet."""
         if self._decoder is None:
             self._decoder = packet.stream.codec_context
@@ -54,7 +54,7 @@ class Tap:
             packet.opaque = pending = _Pending(bytes(packet), key)
             self._pending.append((pending, foresee))
 
-    def pass_over(self, packet: "av.Packet[av.VideoStream]", foresee: Foresee) -> None:
+    def pass_over(self, packet: av.Packet[av.VideoStream], foresee: Foresee) -> None:
         """In place of `read`, for a packet that is not decoded. Clips still need it."""
         self.read(packet, foresee)
         # Pictures that are still inside the decoder may now never come out.

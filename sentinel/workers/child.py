@@ -32,7 +32,7 @@ class Child:
         """The next thing that its task yields, if one comes in time. Raises what it raises."""
         try:
             message = self._connection.recv() if self._connection.poll(timeout_s) else None
-        except (EOFError, OSError):
+        except EOFError, OSError:
             raise ChildEndedError(self._if_ended) from None
         if isinstance(message, SentinelError):
             raise message

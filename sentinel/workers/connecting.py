@@ -18,7 +18,7 @@ _LONGEST_RETRY_S = 3.0
 _STEADY_AFTER_S = 5.0
 
 
-def connect(camera: Camera, pace: Pace | None = None) -> Generator[Frame, None, None]:
+def connect(camera: Camera, pace: Pace | None = None) -> Generator[Frame]:
     password = camera.password.get_secret_value() if camera.password else None
     source = camera.url.get_secret_value()
     frames = live_frames(source, username=camera.username, password=password, pace=pace)

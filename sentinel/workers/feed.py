@@ -15,7 +15,7 @@ from sentinel.video.ring import PacketRing
 from sentinel.workers.backlog import Arrival, Backlog
 from sentinel.workers.connecting import Retries
 
-Connect = Callable[[], Generator[Frame, None, None]]
+Connect = Callable[[], Generator[Frame]]
 
 ABANDON_AFTER_S = SILENCE_S + 0.5
 """A decoder that hangs, or a camera that sends all but video, never trips the socket's timeout."""
@@ -101,7 +101,7 @@ class Feed:
             connection.error = error.with_traceback(None)
         connection.ended.set()
 
-    def _forward(self, frames: Generator[Frame, None, None], connection: _Connection) -> None:
+    def _forward(self, frames: Generator[Frame], connection: _Connection) -> None:
         offset_s = math.nan
         for frame in frames:
             if self._stopping.is_set() or connection.is_abandoned:

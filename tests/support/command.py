@@ -62,7 +62,7 @@ def is_running(pid):
 def _read(path):
     try:
         return path.read_text()
-    except (FileNotFoundError, ProcessLookupError):
+    except FileNotFoundError, ProcessLookupError:
         return ""
 
 

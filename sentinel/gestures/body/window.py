@@ -45,7 +45,7 @@ def sampled(poses: Sequence[BodyPose], times_s: Floats) -> list[BodyPose | None]
     return [poses[row.argmin()] if row.min() <= MAX_GAP_S else None for row in gaps_s]
 
 
-def once_per_pose(measure: Callable[[BodyPose], Measure]) -> Callable[[BodyPose], Measure]:
+def once_per_pose[Measure](measure: Callable[[BodyPose], Measure]) -> Callable[[BodyPose], Measure]:
     """Keeps each result for as long as its pose lives, since windows overlap."""
     results: WeakKeyDictionary[BodyPose, Measure] = WeakKeyDictionary()
 

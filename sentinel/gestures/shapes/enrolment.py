@@ -51,7 +51,7 @@ class Enrolment(Section):
                 f'The enrolment "{path}" cannot be read: {error.strerror}. '
                 'Name a file that "sentinel enroll" wrote.'
             ) from error
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             stored = None
         damaged = SentinelError(
             f'"{path}" is damaged, or is not an enrolment. Make it again with "sentinel enroll".'

@@ -115,7 +115,9 @@ def _gauge(name: str, meaning: str, value: float) -> Metric:
     return GaugeMetricFamily(f"sentinel_{name}", meaning, value)
 
 
-def _gauges(name: str, meaning: str, values: Mapping[Labels, float], *labels: str) -> Metric:
+def _gauges[Labels: tuple[str, ...]](
+    name: str, meaning: str, values: Mapping[Labels, float], *labels: str
+) -> Metric:
     family = GaugeMetricFamily(f"sentinel_{name}", meaning, labels=labels)
     for key, value in values.items():
         family.add_metric(key, value)

@@ -54,7 +54,7 @@ def sqlite_file(url: SecretStr | None, folder: Path) -> Path | None:
         return folder / DATABASE_FILE
     try:
         address = make_url(url.get_secret_value())
-    except (ArgumentError, ValueError):
+    except ArgumentError, ValueError:
         return None
     return Path(address.database or "") if address.get_backend_name() == "sqlite" else None
 

@@ -75,7 +75,7 @@ def _checked_manifest(zipped: ZipFile, archive: Path) -> Manifest:
             raise BadZipFile(f"{entry.filename!r} is not stored as a plain file")
     try:
         manifest = Manifest.model_validate_json(zipped.read(MANIFEST))
-    except (KeyError, ValidationError):
+    except KeyError, ValidationError:
         raise BadZipFile("it has no manifest") from None
     if manifest.format > FORMAT:
         raise SentinelError(f'A newer Sentinel made "{archive}". Upgrade Sentinel to restore it.')

@@ -25,7 +25,7 @@ class Figures(NamedTuple):
     def total(cls, parts: Iterable[Iterable[Any]]) -> Self:
         return cls(*(int(sum(filter(None, column))) for column in zip(*parts, strict=True)))
 
-    def __neg__(self) -> "Figures":
+    def __neg__(self) -> Figures:
         return Figures(*(-amount for amount in self))
 
     @property

@@ -53,7 +53,7 @@ class WaryClock:
 def last_reading(folder: Path) -> Reading | None:
     try:
         return Reading.model_validate_json((folder / CLOCK_FILE).read_bytes())
-    except (OSError, ValidationError):
+    except OSError, ValidationError:
         return None
 
 

@@ -49,6 +49,6 @@ class Backlog:
             return _FORMAT.validate_json(self._path.read_bytes())
         except FileNotFoundError:
             return ()
-        except (OSError, ValidationError):
+        except OSError, ValidationError:
             log.error('Cannot read the system alerts in "%s". Delete it.', self._path)
             return ()

@@ -179,5 +179,5 @@ def _gap_s(rng: Generator) -> float:
     return rng.uniform(0.1, 0.3)
 
 
-def _pick(items: Sequence[Item], rng: Generator) -> Item:
+def _pick[Item](items: Sequence[Item], rng: Generator) -> Item:
     return items[int(rng.integers(len(items)))]

@@ -40,7 +40,7 @@ def _distances(clip: Clip) -> Floats:
             distances = np.load(clip.path).astype(np.float32)
         else:
             distances = np.array([f.scaled(320)[..., 0] for f in clip.frames()], np.float32)
-    except (ValueError, EOFError):
+    except ValueError, EOFError:
         distances = np.zeros(0)
     distances = np.nan_to_num(distances, posinf=0)
     if distances.ndim != 3 or not (distances > 0).any():

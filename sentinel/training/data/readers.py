@@ -31,7 +31,7 @@ class Readers:
         )
 
 
-def with_progress(items: Sequence[Item], description: str) -> Iterable[Item]:
+def with_progress[Item](items: Sequence[Item], description: str) -> Iterable[Item]:
     console = Console(stderr=True)
     return track(
         items, description, console=console, transient=True, disable=not console.is_terminal

@@ -23,7 +23,7 @@ class Trial:
     """The shapes with only one take, whose halves had to stand in for two."""
 
     @classmethod
-    def of(cls, held: Takes, *, gloved: bool) -> "Trial":
+    def of(cls, held: Takes, *, gloved: bool) -> Trial:
         """Leaves out each take in turn."""
         halved = [name for name, takes in held.items() if len(takes) == 1]
         parts = {**held, **{name: np.array_split(held[name][0], 2) for name in halved}}

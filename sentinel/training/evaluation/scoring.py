@@ -26,7 +26,7 @@ class Tally:
     delays_s: tuple[float, ...] = ()
     """From the labelled fold to the event, for those found whose time is labelled."""
 
-    def __add__(self, other: "Tally") -> "Tally":
+    def __add__(self, other: Tally) -> Tally:
         return Tally(
             self.expected + other.expected,
             self.found + other.found,

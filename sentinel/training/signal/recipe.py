@@ -121,7 +121,7 @@ def _signing_take(hands: list[Landmarks], rng: Generator) -> Take:
     return Take(landmarks).retimed(rng.uniform(0.85, 1.8))
 
 
-def _kept(path: Path, make: Callable[[], Kept]) -> Kept:
+def _kept[Kept](path: Path, make: Callable[[], Kept]) -> Kept:
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
         with replacing(path) as unfinished:

@@ -23,7 +23,7 @@ class Take:
     landmarks: Landmarks
     folds: tuple[Fold, ...] = ()
 
-    def retimed(self, factor: float) -> "Take":
+    def retimed(self, factor: float) -> Take:
         folds = (
             Fold(fold.start_s * factor, fold.closed_s * factor, fold.released_s * factor)
             for fold in self.folds

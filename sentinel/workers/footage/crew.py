@@ -51,7 +51,7 @@ class Crew:
             self._members[thread] = _Member(self._far_end)
         try:
             answer = self._members[thread].ask(task, arguments)
-        except (EOFError, OSError):
+        except EOFError, OSError:
             self._members.pop(thread).close()
             raise ChildEndedError("Its process ended unexpectedly.") from None
         if isinstance(answer, SentinelError):

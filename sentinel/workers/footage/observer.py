@@ -87,7 +87,7 @@ class _Observer:
         yield from self._gestures(self._pipeline.finish() if reel.is_last else [])
         yield from self._own([ReelEnd(video.cut_short_s)])
 
-    def _step(self, frame: DecodedFrame, reading: "_Reading") -> Iterator[Observation]:
+    def _step(self, frame: DecodedFrame, reading: _Reading) -> Iterator[Observation]:
         notes, second = reading.notes(), second_of(frame.time_s)
         yield from self._own(notes)
         if second > self._second:

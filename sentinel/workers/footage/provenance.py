@@ -45,7 +45,7 @@ def _size_and_time(files: list[Path]) -> tuple[int, int]:
     return sum(status.st_size for status in statuses), newest_ns
 
 
-def describe_method(perception: "Perception", config: Config, warnings: list[str]) -> Method:
+def describe_method(perception: Perception, config: Config, warnings: list[str]) -> Method:
     files = [file for path in perception.files for file in (path, *sorted(path.glob("*")))]
     return Method(
         version("sentinel-alerts"),
