@@ -18,7 +18,7 @@ from sentinel.cores import usable_cores
 from sentinel.errors import SentinelError
 from sentinel.inference.compiled import CPU, Device, compile_cached, compile_graph, core
 
-type Graph = ov.Model
+Graph = ov.Model
 
 _callers = usable_cores()
 # Graphs of different sizes are made from one original, which is not safe to share.
