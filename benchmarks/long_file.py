@@ -46,8 +46,9 @@ def write_loop(path: Path) -> None:
     empty = replace(scene, actors=()).render(0)
     with av.open(path, "w") as container:
         stream = container.add_stream("libx264", RATE, {"preset": "ultrafast", "g": "50"})
-        stream.width, stream.height = SIZE
-        stream.codec_context.thread_count = 1
+        encoder = stream.codec_context
+        encoder.width, encoder.height = SIZE
+        encoder.thread_count = 1
         for number in range(LOOP_S * RATE):
             image = scene.render(number / RATE) if number / RATE < scene.duration_s else empty
             frame = av.VideoFrame.from_ndarray(image, format="rgb24")

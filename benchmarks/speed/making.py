@@ -46,12 +46,13 @@ def _encode(frames: Iterable[av.VideoFrame], size: tuple[int, int], path: Path) 
     options = {"preset": "superfast", "g": str(2 * RATE), "bf": "0", **limit}
     with av.open(path, "w") as container:
         stream = container.add_stream("libx264", RATE, options, bit_rate=bits_per_s)
-        stream.width, stream.height = size
+        encoder = stream.codec_context
+        encoder.width, encoder.height = size
         # One thread gives the same file on every machine.
-        stream.codec_context.thread_count = 1
+        encoder.thread_count = 1
         for number, original in enumerate(frames):
             frame = original.reformat(*size, "yuv420p", interpolation="BICUBIC", threads=1)
-            frame.pts, frame.time_base = number, 1 / stream.codec_context.framerate
+            frame.pts, frame.time_base = number, 1 / encoder.framerate
             frame.pict_type = av.video.frame.PictureType.NONE
             container.mux(stream.encode(frame))
         container.mux(stream.encode())

@@ -31,8 +31,9 @@ class WristReader:
         hand_px = trunk.hand_px
         wrists, elbows = keypoints[WRISTS, :2], keypoints[ELBOWS, :2]
         raised = raised_sides(keypoints, trunk.arm_px)
+        earlier = before.hands if before else (None, None)
         left, right = (
-            self.hand(frame, wrists[side], elbows[side], hand_px, before and before.hands[side])
+            self.hand(frame, wrists[side], elbows[side], hand_px, earlier[side])
             if hand_px >= MIN_HAND_PX and side in raised
             else None
             for side in (0, 1)

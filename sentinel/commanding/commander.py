@@ -54,8 +54,8 @@ class Commander:
     @property
     def needs(self) -> Needs:
         """Hands are not among them: it reads only the operator's, and only when it must."""
-        readers = [*self._models, *([self.joint] if self.joint else [])]
-        return replace(Needs.of_all([Needs(), *(each.needs for each in readers)]), hands=False)
+        joint = self.joint.needs if self.joint else Needs()
+        return replace(Needs.of_all([joint, *(each.needs for each in self._models)]), hands=False)
 
     def search(self, frame: Frame, tracks: Sequence[Track]) -> None:
         self._operators.count(frame, tracks)
@@ -99,7 +99,7 @@ class Commander:
 
     def _read(self, frame: Frame, bodies: Sequence[FollowedBody], limits: Limits) -> None:
         theirs = (it for it in bodies if it.owner == self._operators.track)
-        kept = self._body if self._body in bodies and self._body.owner is None else None
+        kept = next((it for it in bodies if it == self._body and it.owner is None), None)
         self._body = body = next(theirs, kept)
         if body and body.last.time_s == frame.time_s:
             # As a body with a count, it is the last that an overloaded camera gives up.

@@ -3,22 +3,20 @@
 import base64
 import re
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import urlsplit
 
 from pydantic import SecretStr
 from pydantic_core import PydanticCustomError
 
-_Entries = TypeVar("_Entries", bound=Sequence[Any])
-
 CAMERA_SCHEMES = ("rtsp", "rtsps", "http", "https")
 _SHORTEST_KEY_BYTES = 24
 
 
-def unique(key: str, cure: str) -> Callable[[_Entries], _Entries]:
+def unique[Entries: Sequence[Any]](key: str, cure: str) -> Callable[[Entries], Entries]:
     """A check that no two entries of a list have the same value for `key`."""
 
-    def check(entries: _Entries) -> _Entries:
+    def check(entries: Entries) -> Entries:
         values = [getattr(entry, key) for entry in entries]
         for index, value in enumerate(values):
             if value in values[:index]:

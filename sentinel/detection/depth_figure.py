@@ -104,7 +104,7 @@ def _is_shaped_like_a_person(ridge: Floats, rear: Floats, top: float, stature: f
     )
     if chest >= len(ridge) or chin == collar:
         return False
-    radius = ridge.max()
+    radius = float(ridge.max())
     return bool(
         ridge[head] > _HEAD_RADII[0] * stature
         and rear[head] < _HEAD_RADII[1] * stature
@@ -118,7 +118,7 @@ def _is_shaped_like_a_person(ridge: Floats, rear: Floats, top: float, stature: f
 def _stature_by_build(ridge_from_top: Floats, trunk_radius: float) -> float:
     """The ridge grows by a pixel a row until the sides of the head are nearer than its top."""
     lags = ridge_from_top < 0.7 * np.arange(len(ridge_from_top)) - 1
-    head_radius = min(ridge_from_top[: lags.argmax() + 1].max(), 0.6 * trunk_radius)
+    head_radius = min(float(ridge_from_top[: lags.argmax() + 1].max()), 0.6 * trunk_radius)
     return _STATURE_RADII * float(np.sqrt(head_radius * trunk_radius))
 
 

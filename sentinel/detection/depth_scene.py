@@ -89,10 +89,11 @@ def mended(millimetres: Counts) -> Counts:
 
 def cut_out(millimetres: Counts) -> Iterator[Cutout]:
     """Each thing that is large enough, with the smaller pieces that are within its reach."""
-    nearest = cv2.erode(np.where(millimetres > 0, millimetres, _NO_READING), _NEIGHBOURS)
+    readings = np.where(millimetres > 0, millimetres, _NO_READING)
+    nearest = np.asarray(cv2.erode(readings, _NEIGHBOURS), np.uint16)
     is_smooth = (millimetres > 0) & (millimetres - nearest < _STEP_MM + noise_mm(nearest))
     _, found, stats, _ = cv2.connectedComponentsWithStats(is_smooth.view(np.uint8), connectivity=4)
-    labels, areas = np.asarray(found), np.asarray(stats)[:, cv2.CC_STAT_AREA]
+    labels, areas = np.asarray(found, np.int32), np.asarray(stats)[:, cv2.CC_STAT_AREA]
     distances = np.bincount(labels.ravel(), millimetres.ravel()) / np.maximum(areas, 1)
     is_free = np.arange(len(areas)) > 0
     for label in np.argsort(-areas):

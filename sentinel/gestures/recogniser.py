@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 import numpy as np
 
@@ -19,10 +19,7 @@ NO_GESTURE = "none"
 _MARGIN_S = 0.5
 
 
-Pose = TypeVar("Pose", HandPose, BodyPose, contravariant=True)
-
-
-class Recogniser(Protocol[Pose]):
+class Recogniser[Pose: (HandPose, BodyPose)](Protocol):
     @property
     def classes(self) -> tuple[str, ...]: ...
 
@@ -69,6 +66,6 @@ class NetworkRecogniser:
             if poses[-1].centre[0] < other[-1].centre[0]:
                 shared = np.maximum(probabilities, self._model.probabilities(partner, hand, end_s))
             probabilities = np.where(self._two_handed, shared, probabilities)
-            probabilities[0] = max(1 - probabilities[1:].sum(), 0)
+            probabilities[0] = np.maximum(1 - probabilities[1:].sum(), 0)
             probabilities /= probabilities.sum()
         return probabilities

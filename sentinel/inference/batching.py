@@ -3,11 +3,8 @@
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
 
 from sentinel.geometry import Image
-
-Result = TypeVar("Result")
 
 
 class Batcher[Result]:

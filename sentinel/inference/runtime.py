@@ -6,7 +6,7 @@ import queue
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import cv2
 import numpy as np
@@ -18,7 +18,7 @@ from sentinel.cores import usable_cores
 from sentinel.errors import SentinelError
 from sentinel.inference.compiled import CPU, Device, compile_cached, compile_graph, core
 
-Graph = ov.Model
+Graph: TypeAlias = ov.Model  # noqa: UP040  # It is called, which a `type` alias cannot be.
 
 _callers = usable_cores()
 # Graphs of different sizes are made from one original, which is not safe to share.

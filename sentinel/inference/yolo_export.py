@@ -6,6 +6,7 @@ the stride and gives the raw maps of the last convolutions.
 
 import ast
 import functools
+import itertools
 import threading
 from collections import defaultdict
 from dataclasses import dataclass
@@ -70,7 +71,7 @@ class YoloExport:
         with self._lock:
             network = self._network(height, width)
         maps = [output[0] for output in network(image[None])]
-        levels = (maps[at : at + self._branches] for at in range(0, len(maps), self._branches))
+        levels = itertools.batched(maps, self._branches, strict=True)
         return [Level(height // level[0].shape[1], *level) for level in levels]
 
     def _adopt(self, graph: Graph, properties: dict[str, Any]) -> None:

@@ -7,8 +7,6 @@ import pydantic_core
 from flask import Flask, Request, abort, current_app, request
 from werkzeug.routing import IntegerConverter, UnicodeConverter
 
-from sentinel.server.visitor import View
-
 LARGEST_INTEGER = 2**31 - 1
 """What an integer column holds in every database."""
 
@@ -42,7 +40,9 @@ def read_strictly(app: Flask) -> None:
     app.config["MAX_CONTENT_LENGTH"] = _USUAL_BODY_BYTES
 
 
-def body_limit(size_bytes: int | Callable[[], int]) -> Callable[[View], View]:
+def body_limit[View: Callable[..., Any]](
+    size_bytes: int | Callable[[], int],
+) -> Callable[[View], View]:
     """Lets a route take a larger body than the usual 64 KB."""
 
     def declare(view: View) -> View:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from flask import Flask, Request, request
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
@@ -11,8 +11,6 @@ from itsdangerous import BadSignature
 
 from sentinel.server.site import current_site
 from sentinel.store.roles import Role, includes, lesser
-
-View = TypeVar("View", bound=Callable[..., Any])
 
 
 @dataclass
@@ -61,7 +59,7 @@ def visitor() -> Visitor:
     return cast(Visitor, current_user)
 
 
-def needs(role: Role) -> Callable[[View], View]:
+def needs[View: Callable[..., Any]](role: Role) -> Callable[[View], View]:
     """Opens a route to `role` and those above it. A route that declares none refuses everybody."""
 
     def declare(view: View) -> View:

@@ -192,7 +192,7 @@ class Actor:
         turns = np.stack([np.cross(fingers, palms), fingers, palms], axis=1)
         hands = hand_joints(channels[:, HAND], self.appearance.hand) @ turns * self._hand_length
         raised = tuple(channels[:, BUSY] > 0)
-        return _Arms(shoulders, elbows, wrists, hands, raised, channels[:, LEAN].max())
+        return _Arms(shoulders, elbows, wrists, hands, raised, float(channels[:, LEAN].max()))
 
     def _hanging(self, swing: float) -> Floats:
         height = 0.865 + 0.05 * max(swing, 0) ** 2

@@ -60,27 +60,31 @@ def _write_h264(
     options = {"preset": "superfast", "crf": str(scene.sensor.crf), "g": str(round(2 * rate))}
     with av.open(path, "w") as container:
         stream = container.add_stream("libx264", rate, options)
-        stream.width, stream.height, stream.pix_fmt = int(size.width), int(size.height), "yuv420p"
+        encoder = stream.codec_context
+        encoder.width, encoder.height = int(size.width), int(size.height)
+        encoder.pix_fmt = "yuv420p"
         # Cameras send no B-frames, and one thread gives the same file on every machine.
-        stream.codec_context.max_b_frames = 0
-        stream.codec_context.thread_count = 1
+        encoder.max_b_frames = 0
+        encoder.thread_count = 1
         # OpenCV converts by BT.601, which a player would not assume of a picture this large.
-        stream.codec_context.colorspace = 6
+        encoder.colorspace = 6
         _encode(scene, stream, lambda time_s: cv2.cvtColor(render(time_s), cv2.COLOR_RGB2YUV_I420))
 
 
 def _write_16_bits(scene: Scene, path: Path, render: Callable[[float], Map]) -> None:
     with av.open(path, "w") as container:
         stream = container.add_stream("ffv1", _rate(scene))
-        stream.width, stream.height, stream.pix_fmt = scene.width, scene.height, "gray16le"
-        stream.codec_context.thread_count = 1
+        encoder = stream.codec_context
+        encoder.width, encoder.height, encoder.pix_fmt = scene.width, scene.height, "gray16le"
+        encoder.thread_count = 1
         _encode(scene, stream, render)
 
 
 def _encode(scene: Scene, stream: av.VideoStream, render: Callable[[float], Map]) -> None:
     rate, container = _rate(scene), cast(av.container.OutputContainer, stream.container)
+    pixels = str(stream.codec_context.pix_fmt)
     for time_s in scene.frame_times():
-        frame = av.VideoFrame.from_numpy_buffer(render(time_s), format=str(stream.pix_fmt))
+        frame = av.VideoFrame.from_numpy_buffer(render(time_s), format=pixels)
         frame.pts, frame.time_base = round(time_s * rate), 1 / rate
         container.mux(stream.encode(frame))
     container.mux(stream.encode())

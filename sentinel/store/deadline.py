@@ -3,11 +3,9 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from typing import Any, TypeVar
+from typing import Any
 
 from sqlalchemy.exc import OperationalError
-
-Result = TypeVar("Result")
 
 
 class Deadline:
@@ -17,7 +15,7 @@ class Deadline:
         self._limit_s = limit_s
         self._late: Future[Any] | None = None
 
-    def run(self, work: Callable[[], Result]) -> Result:
+    def run[Result](self, work: Callable[[], Result]) -> Result:
         """Raises what `work` raises, or OperationalError if it is late."""
         if (late := self._late) is None or late.done():
             outcome: Future[Result] = Future()

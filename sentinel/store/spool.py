@@ -3,7 +3,6 @@
 import logging
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
@@ -12,7 +11,6 @@ from sentinel.store.records import PossibleSighting, Sighting
 
 log = logging.getLogger(__name__)
 
-Seen = TypeVar("Seen", Sighting, PossibleSighting)
 
 # Pydantic takes no settings for a bare dataclass, so each travels in a tuple of one.
 _BASE64 = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")

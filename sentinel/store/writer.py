@@ -5,10 +5,10 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from typing import Generic
 
 from sentinel.store.database import cause_of
-from sentinel.store.spool import Seen, SpoolOf
+from sentinel.store.records import PossibleSighting, Sighting
+from sentinel.store.spool import SpoolOf
 
 log = logging.getLogger(__name__)
 
@@ -20,7 +20,7 @@ _LAST_CHANCE_S = 10.0
 """A stop waits this much longer for what the spool does not hold either."""
 
 
-class Writer(Generic[Seen]):
+class Writer[Seen: (Sighting, PossibleSighting)]:
     """What the database refuses goes to the spool at once, so that not even a crash loses it."""
 
     def __init__(

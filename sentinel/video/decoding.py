@@ -68,6 +68,12 @@ def _pixel_aspect(stream: av.VideoStream) -> float:
     return float(stream.sample_aspect_ratio or stream.codec_context.sample_aspect_ratio or 1)
 
 
+def stream_of[Kind: av.stream.Stream](packet: av.Packet[Kind]) -> Kind:
+    """Only a packet that was not read from a container has none."""
+    assert packet.stream is not None
+    return packet.stream
+
+
 def decode(packet: av.Packet[av.VideoStream]) -> list[av.VideoFrame] | None:
     """A damaged packet gives None; the decoder recovers by the next key frame."""
     try:

@@ -7,7 +7,7 @@ from typing import cast
 
 import av
 
-from sentinel.video.decoding import PIXEL_GUARD, to_frame
+from sentinel.video.decoding import PIXEL_GUARD, stream_of, to_frame
 from sentinel.video.frame import Frame
 from sentinel.video.intake import Arrived
 
@@ -55,7 +55,7 @@ class Doze:
 
     def _is_same(self, key: Arrived) -> bool:
         """By a decoder of its own, so that the camera's can still go on from where it stopped."""
-        stream = key.packet.stream
+        stream = stream_of(key.packet)
         decoder = cast(av.VideoCodecContext, av.CodecContext.create(stream.codec_context.name, "r"))
         decoder.extradata, decoder.thread_count = stream.codec_context.extradata, 1
         decoder.options = dict(PIXEL_GUARD)

@@ -19,6 +19,7 @@ from sentinel.video.decoding import (
     DecodedFrame,
     PictureTooLargeError,
     decode,
+    stream_of,
     to_frame,
     video_stream,
 )
@@ -34,8 +35,8 @@ _LENGTH_TOLERANCE_S = 0.5
 _USUAL_RATE = 25
 # A clock that was never set starts in 1904, 1970, 2000 or 2001.
 _UNSET_CLOCKS_END = datetime(2002, 1, 1, tzinfo=UTC)
-_RESTARTING_STAMPS = cast(int, av.format.Flags.ts_discont.value)
-_NO_STAMPS = cast(int, av.format.Flags.no_timestamps.value)
+_RESTARTING_STAMPS = av.format.Flags.ts_discont.value
+_NO_STAMPS = av.format.Flags.no_timestamps.value
 # After a seek by bytes, FFmpeg needs a few frames to find where each one starts.
 _RUN_UP_BYTES = 1 << 20
 
@@ -261,7 +262,7 @@ class VideoFile:
                     restamp_from_index(cast(Packet, packet))
                 if packet.size:
                     self._cut_short = packet.is_corrupt
-                if packet.pts is not None and packet.stream.type != "data":
+                if packet.pts is not None and stream_of(packet).type != "data":
                     end_s = float((packet.pts + (packet.duration or 0)) * packet.time_base)
                     reached_s = max(reached_s or 0.0, end_s)
                 if packet.stream is self._stream:

@@ -11,6 +11,8 @@ from dataclasses import dataclass
 
 import av
 
+from sentinel.video.decoding import stream_of
+
 _MOST_WAITING = 256
 """Only a decoder that has hung lets this many gather."""
 
@@ -23,25 +25,25 @@ class Arrived:
 
     @property
     def is_key(self) -> bool:
-        return self.packet.is_keyframe or self.packet.stream.codec_context.codec.intra_only
+        return self.packet.is_keyframe or stream_of(self.packet).codec_context.codec.intra_only
 
     @property
     def stamp_s(self) -> float | None:
         pts, time_base = self.packet.pts, self.packet.time_base
-        return None if pts is None or time_base is None else float(pts * time_base)
+        return None if pts is None or not time_base else float(pts * time_base)
 
 
 def read_ahead(packets: Iterator[Arrived]) -> Generator[Arrived]:
     """`packets` must end only by raising. Closing waits until nothing is reading them any more."""
     waiting: queue.Queue[Arrived | Exception] = queue.Queue(_MOST_WAITING)
-    closed = threading.Event()
 
     def read() -> None:
         try:
-            while not closed.is_set():
+            while True:
                 waiting.put(next(packets))
         except Exception as error:
-            waiting.put(error.with_traceback(None))
+            with suppress(queue.ShutDown):
+                waiting.put(error.with_traceback(None))
 
     reader = threading.Thread(target=read, name=threading.current_thread().name, daemon=True)
     reader.start()
@@ -53,8 +55,5 @@ def read_ahead(packets: Iterator[Arrived]) -> Generator[Arrived]:
     finally:
         # The error's traceback leads here, and would keep the decoder until the collector came by.
         item = None
-        closed.set()
-        with suppress(queue.Empty):
-            while True:
-                waiting.get_nowait()
+        waiting.shutdown(immediate=True)
         reader.join()

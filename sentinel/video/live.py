@@ -147,7 +147,7 @@ def _video_packets(container: InputContainer, stream: av.VideoStream) -> Generat
 
 def _has_timestamps(container: InputContainer) -> bool:
     """Motion JPEG and raw streams have none, and FFmpeg makes some up at 25 a second."""
-    flagged = container.format.flags & cast(int, av.format.Flags.no_timestamps.value)
+    flagged = container.format.flags & av.format.Flags.no_timestamps.value
     return not flagged and not container.format.name.endswith("_pipe")
 
 

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 
 import av
 
+from sentinel.video.decoding import stream_of
 from sentinel.video.places import Bookmark
 
-type Packet = "av.Packet[av.VideoStream]"
+type Packet = av.Packet[av.VideoStream]
 
 JUMP_S = 0.5
 """Timestamps that are further out of order than this were not just reordered."""
@@ -46,7 +47,7 @@ def restamp_from_index(packet: Packet) -> None:
     """FFmpeg times an AVI's packets by counting them, so after a hole only the index is right."""
     if packet.pos is None or packet.dts is None:
         return
-    index, chunk = packet.stream.index_entries, packet.pos - _AVI_HEADER_BYTES
+    index, chunk = stream_of(packet).index_entries, packet.pos - _AVI_HEADER_BYTES
     number = bisect.bisect_left(index, chunk, key=lambda entry: entry.pos)
     if number < len(index) and index[number].pos == chunk:
         _move(packet, index[number].timestamp - packet.dts)

@@ -79,10 +79,11 @@ def _encode(pictures: Sequence[tuple[float, Image]], period_s: float) -> bytes:
     with av.open(file, "w", "mp4") as container:
         rate = Fraction(1 / period_s).limit_denominator(1001)
         stream = container.add_stream("libx264", rate, {"preset": "veryfast", "crf": "16"})
-        stream.width = stream.height = _SIDE_PX
-        stream.codec_context.time_base = _MILLISECOND
-        stream.codec_context.max_b_frames = 0
-        stream.codec_context.thread_count = 1
+        encoder = stream.codec_context
+        encoder.width = encoder.height = _SIDE_PX
+        encoder.time_base = _MILLISECOND
+        encoder.max_b_frames = 0
+        encoder.thread_count = 1
         for time_s, image in pictures:
             picture = av.VideoFrame.from_ndarray(image, format="rgb24")
             picture.pts = round((time_s - pictures[0][0]) / _MILLISECOND)

@@ -9,7 +9,7 @@ from fractions import Fraction
 import av
 import numpy as np
 
-from sentinel.video.decoding import DecodedFrame
+from sentinel.video.decoding import DecodedFrame, stream_of
 from sentinel.video.frame import Frame
 from sentinel.video.levels import Levels
 from sentinel.video.packets import Format, Packet
@@ -46,7 +46,7 @@ class Tap:
     def read(self, packet: av.Packet[av.VideoStream], foresee: Foresee | None = None) -> None:
         """Call it before decoding each packet."""
         if self._decoder is None:
-            self._decoder = packet.stream.codec_context
+            self._decoder = stream_of(packet).codec_context
             self._decoder.copy_opaque = True
             self._raw = _RawCompressor() if self._decoder.name == "rawvideo" else None
         if packet.size and not self._raw:

@@ -65,4 +65,4 @@ def test_one_vote_for_water_or_indoors_outweighs_the_other_four(hazard):
 
 @given(st.lists(st.sampled_from(CLASSES), min_size=1, max_size=12))
 def test_the_limits_are_never_too_loose_for_the_latest_picture(places):
-    assert not any(map(is_too_loose, decided(*places), places))
+    assert not any(map(is_too_loose, decided(*places), places, strict=True))

@@ -50,7 +50,8 @@ def _rendered():
 def write_images(path, images):
     with av.open(path, "w") as container:
         stream = container.add_stream("libx264", RATE, {"preset": "ultrafast", "g": str(RATE)})
-        stream.height, stream.width = images[0].shape[:2]
+        encoder = stream.codec_context
+        encoder.height, encoder.width = images[0].shape[:2]
         for image in images:
             container.mux(stream.encode(av.VideoFrame.from_ndarray(image, format="rgb24")))
         container.mux(stream.encode())

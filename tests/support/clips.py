@@ -35,10 +35,11 @@ def write_clip(
     images = [quadrants()] * 10 if images is None else images
     with path.open("wb") as file, av.open(file, "w", container_options=options) as container:
         stream = container.add_stream(codec, rate=rate)
-        stream.height, stream.width = images[0].shape[:2]
-        stream.pix_fmt = pixels
+        encoder = stream.codec_context
+        encoder.height, encoder.width = images[0].shape[:2]
+        encoder.pix_fmt = pixels
         for name, value in {"gop_size": 5, "thread_count": 1, **settings}.items():
-            setattr(stream.codec_context, name, value)
+            setattr(encoder, name, value)
         if rotation:
             stream.set_display_rotation(rotation)
         for number, image in enumerate(images):

@@ -93,8 +93,9 @@ def write_rtp_mjpeg(path, images):
     options = {"huffman": "default", "force_duplicated_matrix": "1", "qmax": "2"}
     with av.open(str(path), "w") as container:
         stream = container.add_stream("mjpeg", rate=25, options=options, pix_fmt="yuvj420p")
-        stream.height, stream.width = images[0].shape[:2]
-        stream.codec_context.thread_count = 1
+        encoder = stream.codec_context
+        encoder.height, encoder.width = images[0].shape[:2]
+        encoder.thread_count = 1
         for image in images:
             container.mux(stream.encode(av.VideoFrame.from_ndarray(image, format="rgb24")))
         container.mux(stream.encode())

@@ -61,12 +61,13 @@ def write_form(folder, form, images):
     with av.open(path, "w", format=form.container) as container:
         options = {**_QUICK[form.codec], **form.options}
         stream = container.add_stream(form.codec, RATE, options)
-        stream.height, stream.width = _stored(form, images, 0).shape[:2]
-        stream.pix_fmt = form.pixels
-        stream.codec_context.gop_size = _KEY_EVERY
-        stream.codec_context.thread_count = 1
-        stream.codec_context.sample_aspect_ratio = form.pixel_aspect
-        stream.codec_context.time_base = Fraction(1, RATE)
+        encoder = stream.codec_context
+        encoder.height, encoder.width = _stored(form, images, 0).shape[:2]
+        encoder.pix_fmt = form.pixels
+        encoder.gop_size = _KEY_EVERY
+        encoder.thread_count = 1
+        encoder.sample_aspect_ratio = form.pixel_aspect
+        encoder.time_base = Fraction(1, RATE)
         if form.quarter_turns:
             stream.set_display_rotation(90 * form.quarter_turns)
         frames = [*_frames(form, images), None]

@@ -18,7 +18,8 @@ def thermal_room(seed=0, *, person=True, fire=0, scale=1):
 def write_counts(path, pictures, rate=10):
     with av.open(path, "w") as container:
         stream = container.add_stream("ffv1", rate)
-        (stream.height, stream.width), stream.pix_fmt = pictures[0].shape, "gray16le"
+        encoder = stream.codec_context
+        (encoder.height, encoder.width), encoder.pix_fmt = pictures[0].shape, "gray16le"
         for picture in pictures:
             container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, format="gray16le")))
         container.mux(stream.encode())

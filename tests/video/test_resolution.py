@@ -37,8 +37,9 @@ print(peak_bytes() - before)
 def write_huge(path, codec, pixels, container=None):
     with av.open(path, "w", format=container) as output:
         stream = output.add_stream(codec, 25, {"preset": "ultrafast"})
-        stream.width, stream.height, stream.pix_fmt = 8192, 5120, pixels
-        stream.codec_context.thread_count = 1
+        encoder = stream.codec_context
+        encoder.width, encoder.height, encoder.pix_fmt = 8192, 5120, pixels
+        encoder.thread_count = 1
         frame = av.VideoFrame(8192, 5120, pixels)
         for plane in frame.planes:
             np.frombuffer(plane, np.uint8)[:] = 128

@@ -101,7 +101,8 @@ def write_raw(path, pictures):
     """Uncompressed, as a camera on USB gives it."""
     with av.open(path, "w", "nut") as container:
         stream = container.add_stream("rawvideo", 10)
-        stream.height, stream.width, stream.pix_fmt = 120, 160, "gray16le"
+        encoder = stream.codec_context
+        encoder.height, encoder.width, encoder.pix_fmt = 120, 160, "gray16le"
         for picture in pictures:
             container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, format="gray16le")))
     return path

@@ -71,7 +71,8 @@ def _sample_video() -> bytes:
     file, moving = io.BytesIO(), slice(HEIGHT // 3, 2 * HEIGHT // 3)
     with av.open(file, "w", "mp4") as container:
         stream = container.add_stream("libx264", FPS, {"preset": "veryfast", "bf": "0"})
-        stream.width, stream.height, stream.bit_rate = WIDTH, HEIGHT, _BITS_PER_S
+        encoder = stream.codec_context
+        encoder.width, encoder.height, encoder.bit_rate = WIDTH, HEIGHT, _BITS_PER_S
         for _ in range(2 * FPS):
             scene[moving] = np.roll(scene[moving], 3, axis=1)
             picture = av.VideoFrame.from_ndarray(scene.astype(np.uint8), format="yuv420p")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import wraps
-from typing import Any, TypeVar
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -14,8 +14,6 @@ from sentinel.geometry import Floats
 
 MAX_GAP_S = 0.3
 """A pose stands for the moments within this time of it."""
-
-Measure = TypeVar("Measure")
 
 
 @dataclass(frozen=True, slots=True)

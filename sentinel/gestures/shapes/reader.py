@@ -37,7 +37,7 @@ class OutlineFinder:
             return glove_outline(frame, wrist, forearm, hand_px, self._colour)
         pose = self._wrists.hand(frame, wrist, elbow, hand_px, None)
         pose = pose or self._edge_on(frame, wrist, elbow, hand_px)
-        return pose and skin_outline(frame, pose)
+        return skin_outline(frame, pose) if pose else None
 
     def _edge_on(
         self, frame: Frame, wrist: Floats, elbow: Floats, hand_px: float

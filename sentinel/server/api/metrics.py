@@ -3,7 +3,7 @@
 import shutil
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
-from typing import TypeVar, get_args
+from typing import get_args
 
 from flask import Response
 from prometheus_client import CollectorRegistry, ProcessCollector, generate_latest
@@ -17,8 +17,6 @@ from sentinel.server.site import Site, current_site
 from sentinel.store.records import CameraFault, CameraState
 from sentinel.store.tables.alerts import AlertState
 from sentinel.store.tables.outbox import MessageState
-
-Labels = TypeVar("Labels", bound=tuple[str, ...])
 
 _COUNTS = {
     "frames_analysed": "Pictures that reached its pipeline.",

@@ -77,7 +77,7 @@ def _clap(script: ArmScript, rng: Generator) -> None:
 
 
 def _stretch(script: ArmScript, rng: Generator) -> None:
-    hand = rng.choice(["fist_thumb_over", "open"])
+    hand = str(rng.choice(["fist_thumb_over", "open"]))
     script.move(rng.uniform(0.7, 1.2), Arm((0.24, 1.5, 0.14), hand, elbow=(1, -0.6, 0)))
     script.move(
         rng.uniform(0.8, 1.5), replace(swung(rng.uniform(150, 185), 0.54, 0, hand), lean=-0.1)
@@ -114,7 +114,7 @@ def _talk(script: ArmScript, rng: Generator) -> None:
         first, second = (
             Arm(
                 within(rng, (0.05, 0.98, 0.18), (0.42, 1.35, 0.38)),
-                rng.choice(["open", "relaxed", "cupped", "flat", "point"]),
+                str(rng.choice(["open", "relaxed", "cupped", "flat", "point"])),
                 within(rng, (-1, -0.4, -0.3), (-0.2, 1, 0.6)),
             )
             for _ in range(2)
@@ -139,7 +139,7 @@ def _text(script: ArmScript, rng: Generator) -> None:
 def _touch_head(script: ArmScript, rng: Generator) -> None:
     """Scratches it, drinks, or sees to hair or glasses."""
     wrist = within(rng, (0.02, 1.4, 0.05), (0.17, 1.7, 0.2))
-    arm = Arm(wrist, rng.choice(["claw", "cupped", "relaxed"]), (-0.7, -0.2, -0.7))
+    arm = Arm(wrist, str(rng.choice(["claw", "cupped", "relaxed"])), (-0.7, -0.2, -0.7))
     right, other = rng.random() < 0.6, _idle_arm(rng)
     script.move(rng.uniform(0.5, 0.9), *one_arm(arm, right=right, other=other))
     for _ in range(rng.integers(2, 8)):

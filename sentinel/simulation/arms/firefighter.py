@@ -42,7 +42,7 @@ def _circle(script: ArmScript, duration_s: float, *, right: bool) -> None:
 def _cross(script: ArmScript, duration_s: float) -> None:
     """Both hands rise and cross before the face, then part or drop."""
     rng = script.rng
-    period_s, hand = _period_s(rng, 2.26, 0.7), rng.choice(["flat", "open", "fist_thumb_over"])
+    period_s, hand = _period_s(rng, 2.26, 0.7), str(rng.choice(["flat", "open", "fist_thumb_over"]))
     crossed = Arm(
         within(rng, (-0.12, 1.48, 0.2), (-0.03, 1.66, 0.28)), hand, IN, elbow=(0.5, -1, 0.4)
     )

@@ -44,7 +44,8 @@ def _repeated(
 
 
 def _indicating_head(rng: Generator) -> Arm:
-    wrist, hand = within(rng, (0.17, 1.7, 0.0), (0.27, 1.82, 0.08)), rng.choice(["point", "flat"])
+    wrist = within(rng, (0.17, 1.7, 0.0), (0.27, 1.82, 0.08))
+    hand = str(rng.choice(["point", "flat"]))
     return Arm(wrist, hand, DOWN, (-1, rng.uniform(-0.8, -0.2), 0), (1, 0, 0.1))
 
 
@@ -58,7 +59,8 @@ def _fist(rng: Generator) -> Pair:
 
 
 def _crossed(rng: Generator) -> Pair:
-    wrist, hand = within(rng, (-0.12, 1.34, 0.18), (-0.05, 1.62, 0.26)), rng.choice(["flat", _FIST])
+    wrist = within(rng, (-0.12, 1.34, 0.18), (-0.05, 1.62, 0.26))
+    hand = str(rng.choice(["flat", _FIST]))
     arm = Arm(wrist, hand, IN, elbow=(0.4, -1, 0.4))
     return one_arm(arm.moved(forward=0.06), other=arm, right=rng.random() < 0.5)
 
@@ -91,10 +93,8 @@ def _palms_crossed(rng: Generator) -> Pair:
 
 
 def _filter(rng: Generator) -> Arm:
-    wrist, hand = (
-        within(rng, (0.07, 1.38, 0.15), (0.12, 1.45, 0.21)),
-        rng.choice(["cupped", "claw"]),
-    )
+    wrist = within(rng, (0.07, 1.38, 0.15), (0.12, 1.45, 0.21))
+    hand = str(rng.choice(["cupped", "claw"]))
     return Arm(wrist, hand, (-0.8, 0, -0.6), (-0.1, 1, 0), (rng.uniform(0.1, 0.6), -1, 0.3))
 
 

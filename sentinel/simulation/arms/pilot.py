@@ -141,7 +141,7 @@ def _path(rng: Generator, orbit: _Orbit, sloppiness: float) -> _Path:
     swing_deg = orbit.swing_deg * math.exp(_SIZE * size) + _STRAY_DEG * swing
     pump_m = (orbit.pump_m * math.exp(_SIZE * size) + _STRAY_M * pump) * rng.choice([-1, 1])
     reach_m = min(orbit.reach_m, 0.54 - abs(pump_m))
-    hand = rng.choice(["open", "flat", "relaxed", "point", "fist_thumb_over"])
+    hand = str(rng.choice(["open", "flat", "relaxed", "point", "fist_thumb_over"]))
     return lambda at: swung(
         angle_deg + swing_deg * math.sin(math.tau * at),
         reach_m + pump_m * math.cos(math.tau * at),

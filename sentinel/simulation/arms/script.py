@@ -144,7 +144,7 @@ class ArmScript:
         self._bouts.append(Bout(start_s, peak_s, self.now_s))
 
     def finish(self, kind: str) -> ArmMovement:
-        sway = np.array([self.rng.uniform(*bounds, (2, 3)) for bounds in _SWAY])
+        sway = np.array([self.rng.uniform(low, high, (2, 3)) for low, high in _SWAY])
         times_s, samples = np.array(self._times_s), np.array(self._samples)
         lag_s = self.rng.uniform(-0.06, 0.06)
         return ArmMovement(kind, tuple(self._bouts), times_s, samples, lag_s, sway)

@@ -63,6 +63,7 @@ def instructing(
     sensor = Sensor(fps, exposure=rng.uniform(0.65, 1.05), noise=rng.uniform(1, 2.5))
     position = np.array([math.sin(azimuth) * away_m, rng.uniform(1.2, 2.2), away_m])
     camera = Camera.aimed(position, np.array([0, 1.2, 0]), _LENS.focal_px, _LENS.size, (0.5, 0.5))
+    cast: list[tuple[Sequence[Sign], Colour | None, float]]
     cast = [(signs, shaded(ORANGE, rng.uniform(0.8, 1)), side * _APART_M / 2)]
     if bystander is not None:
         cast.append((bystander, bystander_gloves, -side * _APART_M / 2))

@@ -77,5 +77,5 @@ def _sweep(reach_m: Floats, forward: Floats, start: Floats, end: Floats, progres
     angles = start + (end - start) * (1 - math.cos(math.pi * progress)) / 2
     # Elbows bend as the arms rise, and straighten again to let the wrists cross above the head.
     bent = np.interp(angles, [10, 100, 170, 210], [0, 1, 1, 0.3])
-    left, right = map(swung, angles, 0.535 + bent * (reach_m - 0.535), forward)
+    left, right = map(swung, angles, 0.535 + bent * (reach_m - 0.535), forward, strict=True)
     return left, right

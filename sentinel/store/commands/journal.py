@@ -41,7 +41,7 @@ class Journal:
     def suspension(self, camera_id: str) -> Suspension | None:
         with self._database.reading() as session:
             row = session.get(StoredSuspension, camera_id)
-            return row and Suspension(row.suspended_by, row.suspended_at)
+            return Suspension(row.suspended_by, row.suspended_at) if row else None
 
     def withdraw_leftovers(self) -> None:
         """What a crash left is never sent: a hover may have followed it without being stored."""

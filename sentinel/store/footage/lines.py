@@ -4,12 +4,10 @@ import json
 from collections.abc import Iterable
 from dataclasses import asdict
 from functools import cache
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from pydantic import TypeAdapter
 from pydantic_core import to_jsonable_python
-
-Record = TypeVar("Record")
 
 
 class Lines[Record]:

@@ -1,5 +1,6 @@
 """Applies the retention settings every hour, in transactions too short to hold up an alert."""
 
+import itertools
 import logging
 import threading
 import time
@@ -90,10 +91,9 @@ class Sweeper:
 
     def _delete(self, kind: Kind, keys: Sequence[Any], before: datetime) -> Iterator[int]:
         """Yields how many went in each transaction."""
-        for start in range(0, len(keys), kind.at_once):
+        for batch in itertools.batched(keys, kind.at_once, strict=False):
             if self._closed.wait(_REST_S):
                 return
-            batch = keys[start : start + kind.at_once]
             chosen = kind.key.in_(batch)
             with deletion_lock(self._folder, wait_s=0), self._database.writing() as session:
                 session.execute(select(kind.key).where(chosen).with_for_update())

@@ -59,7 +59,7 @@ def _radius(outlines: Floats, people: NDArray[np.str_]) -> float:
     if len(set(people)) < 2:
         return (_MIN_RADIUS + _MAX_RADIUS) / 2
     nearest = [
-        min(distances(outlines[people != person], own).min(), _MAX_RADIUS)
+        min(float(distances(outlines[people != person], own).min()), _MAX_RADIUS)
         for own, person in zip(outlines, people, strict=True)
     ]
     return float(np.clip(_MARGIN * np.quantile(nearest, _COVERED), _MIN_RADIUS, _MAX_RADIUS))

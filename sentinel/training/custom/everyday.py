@@ -18,4 +18,4 @@ def everyday_hand(rng: Generator, kind: str | None = None) -> ClipHand:
     times = np.arange(0, movement.duration_s, 1 / 15)
     pitch, yaw, roll = np.radians(rng.triangular((-45, -55, -60), 0, (45, 55, 60)))
     joints = movement.joints(times, HandShape.random(rng)) @ rotation(pitch, yaw, roll).T
-    return ClipHand(History(times, joints[..., :2] * (rng.choice([-1, 1]), -1)), None)
+    return ClipHand(History(times, joints[..., :2] * np.array([rng.choice([-1, 1]), -1])), None)

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import TypeVar
 
 import numpy as np
 from numpy.random import Generator
@@ -23,8 +22,6 @@ from sentinel.training.fitting import Batch
 _EVERYDAY_HANDS = 400
 _BATCHES_MIXED = 4
 _TAKES_IN_MEMORY = 4096
-
-Item = TypeVar("Item")
 
 
 class Lessons:
@@ -161,7 +158,7 @@ def _perform(
 def _phantom(stream: Stream, rng: Generator) -> History:
     """The follower sometimes takes one hand for two, for a moment."""
     hand = _pick(stream.own, rng)
-    start_s = rng.choice(hand.times_s)
+    start_s = float(rng.choice(hand.times_s))
     part = splicing.between(hand, start_s, start_s + rng.uniform(0.1, 0.8))
     return splicing.moved(part, 0, 1, rng.normal(0, 0.4, 2))
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Self
 
 from rich.console import Console
 from rich.progress import track
@@ -12,8 +12,6 @@ from sentinel.config.recognition import Recognition
 from sentinel.training.data.bodies import TakeReader
 from sentinel.training.data.depth import DepthReader
 from sentinel.training.data.hands import HandReader
-
-Item = TypeVar("Item")
 
 
 @dataclass(frozen=True, slots=True)

@@ -31,7 +31,7 @@ def table(trials: Sequence[Trial]) -> list[list[str]]:
 
 def as_text(rows: Sequence[Sequence[str]], legend: str = LEGEND) -> str:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    lines = ("  ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in rows)
     return "\n".join([*lines, legend])
 
 

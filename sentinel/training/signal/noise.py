@@ -40,7 +40,7 @@ def refilmed(take: Take, rng: Generator) -> Take:
     """Mirrored, tilted, foreshortened, carried along by a walk, and with readings missing."""
     times, points = take.landmarks.times_s, take.landmarks.points
     turn = rotation(roll=rng.normal(0, 0.25))[:2, :2]
-    points = (points * rng.uniform(0.85, 1.1, 2) * (rng.choice([-1, 1]), 1)) @ turn.T
+    points = (points * rng.uniform(0.85, 1.1, 2) * np.array([rng.choice([-1, 1]), 1])) @ turn.T
     if rng.random() < 0.25:
         velocity = rng.normal(0, (3.5, 0.6))
         bob = rng.uniform(0, 0.15, 2) * np.sin(np.outer(times, (1, 2)) * rng.uniform(4.5, 7))

@@ -4,7 +4,6 @@ import pickle
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 import torch
@@ -37,7 +36,6 @@ _BATCHES_MIXED = 10
 _RENDERED_PARTS, _TAKES_PER_PART = 20, 50
 
 Source = Callable[[Generator], Take]
-Kept = TypeVar("Kept")
 
 
 def train_signal(hands: Path, output: Path, work: Path, schedule: Schedule) -> None:

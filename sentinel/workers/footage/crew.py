@@ -11,7 +11,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from multiprocessing.connection import Connection
-from typing import TypeVar, cast
+from typing import cast
 
 from sentinel.errors import SentinelError
 from sentinel.logs import follow_log_format, log_to_standard_error
@@ -19,8 +19,6 @@ from sentinel.workers.child import ChildEndedError
 from sentinel.workers.spawning import spawn
 
 log = logging.getLogger(__name__)
-
-Result = TypeVar("Result")
 
 
 class Crew:
@@ -32,7 +30,7 @@ class Crew:
         self._members: dict[int, _Member] = {}
         self._far_end, self._lifeline = multiprocessing.Pipe(duplex=False)
 
-    def submit(self, task: Callable[..., Result], *arguments: object) -> Future[Result]:
+    def submit[Result](self, task: Callable[..., Result], *arguments: object) -> Future[Result]:
         """Its result raises the task's SentinelError, or ChildEndedError after any other end."""
         return self._threads.submit(self._run, task, *arguments)
 
@@ -45,7 +43,7 @@ class Crew:
             member.close()
         self._far_end.close()
 
-    def _run(self, task: Callable[..., Result], *arguments: object) -> Result:
+    def _run[Result](self, task: Callable[..., Result], *arguments: object) -> Result:
         thread = threading.get_ident()
         if thread not in self._members:
             self._members[thread] = _Member(self._far_end)
