@@ -1,14 +1,22 @@
-PYTHON ?= python3
+VERSION := $(shell cat .python-version)
+PYTHON ?= python$(VERSION)
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --constraint constraints.txt
+
+# Succeeds if the interpreter $1 is of version $2.
+is_python = $1 -V 2>/dev/null | grep -qF 'Python $2.'
+# Stops unless the variable $1 names an interpreter of version $2.
+need_python = $(call is_python,$($1),$2) || \
+	{ echo 'This needs Python $2, and "$($1)" is not it. Install it, or give $1=/path/to/python.' >&2; exit 1; }
 
 .PHONY: demo test lint bench torch weights pins
 
 demo: .venv/run
 	$(BIN)/sentinel demo
 
+WORKERS ?= 2
 test: lint
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses $(WORKERS) --dist loadfile
 
 lint: .venv/dev
 	$(BIN)/ruff check .
@@ -18,7 +26,7 @@ lint: .venv/dev
 
 # About ten minutes. ARGS chooses sections and options: make bench ARGS=--help
 PEER := runs/speed/mediapipe
-bench: .venv/dev .venv/torch $(PEER)/ready
+bench: $(PEER)/ready .venv/dev .venv/torch
 	@$(BIN)/python -m benchmarks.speed $(ARGS)
 
 # Adds the torch extra, which is several GB. The tests that need it then stop skipping.
@@ -33,10 +41,15 @@ weights: .venv/torch
 pins:
 	$(BIN)/python -m pip freeze --exclude-editable > constraints.txt
 
-$(BIN)/python:
-	$(PYTHON) -m venv .venv
+# A .venv of another Python is made again.
+.venv/python$(VERSION):
+	@$(call is_python,$(BIN)/python,$(VERSION)) || { \
+		$(call need_python,PYTHON,$(VERSION)); \
+		echo 'Making .venv with Python $(VERSION).'; \
+		$(PYTHON) -m venv --clear .venv; }
+	touch $@
 
-.venv/run: pyproject.toml constraints.txt | $(BIN)/python
+.venv/run: pyproject.toml constraints.txt .venv/python$(VERSION)
 	$(INSTALL) --editable .
 	touch $@
 
@@ -49,9 +62,12 @@ $(BIN)/python:
 	$(INSTALL) --editable '.[torch]'
 	touch $@
 
-# MediaPipe needs an older NumPy than Sentinel does.
-$(PEER)/ready: benchmarks/speed/mediapipe.txt | $(BIN)/python
-	$(BIN)/python -m venv --clear $(PEER)
+# This MediaPipe needs an older Python and NumPy than Sentinel does. Later ones lack the hand
+# models, and the latest reports its use to Google.
+PEER_PYTHON ?= python3.12
+$(PEER)/ready: benchmarks/speed/mediapipe.txt
+	@$(call need_python,PEER_PYTHON,3.12)
+	$(PEER_PYTHON) -m venv --clear $(PEER)
 	$(PEER)/bin/pip install --disable-pip-version-check --requirement $<
 	$(PEER)/bin/pip install --disable-pip-version-check --no-deps mediapipe==0.10.21
 	touch $@
