@@ -36,7 +36,7 @@ EXAM_SEED = 9300
 SIZES_PX = (32, 40, 48, 64, 96)
 LOOK_ALIKE_SEED, LOOK_ALIKE_S = 9000, 60
 
-app = typer.Typer(add_completion=False, help=__doc__)
+app = typer.Typer(add_completion=False, description=__doc__)
 
 
 @dataclass(frozen=True)

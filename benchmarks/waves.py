@@ -47,7 +47,7 @@ CONDITIONS = {
     "640 px": {"height_px": 640},
 }
 
-app = typer.Typer(add_completion=False, help=__doc__)
+app = typer.Typer(add_completion=False, description=__doc__)
 
 
 def waves_in(video):

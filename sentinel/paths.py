@@ -24,3 +24,12 @@ def shipped(folder: Literal["migrations", "web", "weights"]) -> Path:
     """A wheel carries these folders inside the package; a checkout has them beside it."""
     inside = _PACKAGE / folder
     return inside if inside.is_dir() else _PACKAGE.parent / folder
+
+
+def is_absent(path: Path) -> bool:
+    """`Path.exists` would also deny what it is not allowed to look at, and so hide the cause."""
+    try:
+        path.stat()
+    except OSError as error:
+        return isinstance(error, FileNotFoundError | NotADirectoryError)
+    return False

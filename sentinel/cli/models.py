@@ -9,7 +9,7 @@ import typer
 
 from sentinel.errors import SentinelError
 
-app = typer.Typer(help="List the models, or fetch them for a site with no connection.")
+app = typer.Typer(description="List the models, or fetch them for a site with no connection.")
 
 
 @app.command()

@@ -10,14 +10,14 @@ import typer
 
 from sentinel.cli.options import ConfigFile
 from sentinel.errors import SentinelError
-from sentinel.paths import data_dir
+from sentinel.paths import data_dir, is_absent
 from sentinel.store.roles import Role
 
 if TYPE_CHECKING:
     from sentinel.store.audit import AuditLog
     from sentinel.store.users import Users
 
-app = typer.Typer(help="List and add users, or reset a password.", no_args_is_help=True)
+app = typer.Typer(description="List and add users, or reset a password.", no_args_is_help=True)
 
 # The capital keeps it apart from every user's name.
 _ACTOR = "Command line"
@@ -77,7 +77,7 @@ def _opened(config: Path | None) -> Iterator[tuple[Users, AuditLog]]:
 
     url, folder = load_config(config).database.url, data_dir()
     # Run by the wrong account or without SENTINEL_DATA, it would fill a database that nobody uses.
-    if url is None and not (folder / "sentinel.db").is_file():
+    if url is None and is_absent(folder / "sentinel.db"):
         raise SentinelError(
             f'There is no database in "{folder}". Start "sentinel serve" once, '
             "or set SENTINEL_DATA to the folder that it uses."

@@ -14,13 +14,14 @@ from sentinel.config.footage import Footage
 from sentinel.config.server import Server
 from sentinel.config.site import Config, Database
 from sentinel.errors import SentinelError
+from sentinel.paths import is_absent
 
 DEFAULT_PATH = Path("config.yaml")
 
 
 def load_config(path: Path | None) -> Config:
     """Without a path, reads ./config.yaml if there is one, and otherwise gives the defaults."""
-    if path is None and not DEFAULT_PATH.exists():
+    if path is None and is_absent(DEFAULT_PATH):
         return Config()
     path = path or DEFAULT_PATH
     text = _read_text(path)

@@ -120,6 +120,11 @@ def test_another_versions_database_is_reported_and_left_alone(tmp_path, revision
         assert raw.execute("SELECT * FROM alembic_version").fetchall() == [(revision,)]
 
 
+def test_a_database_that_cannot_be_reached_is_not_taken_for_a_new_one(tmp_path):
+    (tmp_path / "sentinel.db").symlink_to("sentinel.db")
+    assert read_database(Config(), tmp_path).verdict.level == "problem"
+
+
 def test_a_file_for_a_folder_and_a_full_disk_are_problems(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     (verdict,) = machine.check_folder(tmp_path / "file/data", Config())

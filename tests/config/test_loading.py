@@ -49,6 +49,13 @@ def test_without_a_path_the_current_folder_is_tried_and_then_the_defaults(tmp_pa
     assert load_config(None).cameras[0].title == "lobby"
 
 
+def test_a_config_that_cannot_be_reached_is_not_taken_for_none(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("config.yaml").symlink_to("config.yaml")
+    with pytest.raises(SentinelError, match="Cannot read the configuration"):
+        load_config(None)
+
+
 def test_a_named_file_must_exist(tmp_path):
     with pytest.raises(SentinelError, match=r"absent\.yaml.*No such file"):
         load_config(tmp_path / "absent.yaml")

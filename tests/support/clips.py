@@ -29,6 +29,7 @@ def write_clip(
     options=None,
     rotation=0,
     rate=25,
+    title=None,
     **settings,
 ):
     """`rate` frames a second, with a key frame every fifth. `settings` go to the encoder."""
@@ -40,6 +41,8 @@ def write_clip(
         encoder.pix_fmt = pixels
         for name, value in {"gop_size": 5, "thread_count": 1, **settings}.items():
             setattr(encoder, name, value)
+        if title:
+            container.metadata["title"] = stream.metadata["title"] = title
         if rotation:
             stream.set_display_rotation(rotation)
         for number, image in enumerate(images):

@@ -23,6 +23,16 @@ def test_frames_are_timed_in_seconds_from_the_first(tmp_path):
         assert video.duration_s == pytest.approx(0.4)
 
 
+@pytest.mark.parametrize("name", ["clip.mp4", "clip.mkv", "clip.avi"])
+def test_a_title_that_is_not_utf_8_does_not_matter(tmp_path, name):
+    clip = write_clip(tmp_path / name, title="Entree")
+    content = clip.read_bytes()
+    assert b"Entree" in content
+    clip.write_bytes(content.replace(b"Entree", "Entrée".encode("latin-1")))
+    with VideoFile(clip) as video:
+        assert (len(list(video)), video.stated_start) == (10, None)
+
+
 def test_frames_outlive_later_frames_and_the_file(tmp_path):
     levels = range(0, 250, 5)
     clip = write_clip(tmp_path / "ramp.mp4", [np.full((64, 96, 3), v, np.uint8) for v in levels])

@@ -55,7 +55,7 @@ def is_true(frame):
 
 
 @contextmanager
-def encoding(url, codec="libx264", pixels="yuv420p", audio=None, **options):
+def encoding(url, codec="libx264", pixels="yuv420p", audio=None, title=None, **options):
     """A camera that encodes as it goes, at 25 frames a second."""
     stop = threading.Event()
 
@@ -76,6 +76,8 @@ def encoding(url, codec="libx264", pixels="yuv420p", audio=None, **options):
         sound = audio and sink.add_stream(audio, 8000, layout="mono")
         video = sink.add_stream(codec, 25, options, width=96, height=64, pix_fmt=pixels)
         video.codec_context.thread_count = 1
+        if title:
+            sink.metadata["title"] = title
         sink.start_encoding()
         sending = threading.Thread(target=send)
         sending.start()
@@ -102,6 +104,14 @@ def test_motion_jpeg_is_decoded(server):
 def test_g711_audio_is_passed_over(server, audio):
     with encoding(f"{server.url}/{audio}", audio=audio, tune="zerolatency", g="5"):
         assert is_true(first_frames(f"{server.url}/{audio}")[-1])
+
+
+def test_a_title_that_is_not_utf_8_does_not_matter(server):
+    url, title = f"{server.url}/latin", "Entrée".encode("latin-1").decode(errors="surrogateescape")
+    with encoding(url, title=title, tune="zerolatency", g="5"):
+        with av.open(url, container_options={"rtsp_transport": "tcp"}) as seen:
+            assert seen.metadata["title"] == title
+        assert is_true(first_frames(url)[-1])
 
 
 def test_a_camera_that_refuses_tcp_is_read_over_udp(missing, clip):

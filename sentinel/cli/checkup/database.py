@@ -12,7 +12,7 @@ from sentinel.cli.checkup.verdict import Verdict
 from sentinel.config.camera import Camera
 from sentinel.config.site import Config
 from sentinel.errors import SentinelError
-from sentinel.paths import shipped
+from sentinel.paths import is_absent, shipped
 from sentinel.store.backup.contents import check_database, sqlite_file
 from sentinel.store.board import Board
 from sentinel.store.cameras import Cameras
@@ -35,7 +35,7 @@ class Stored:
 def read_database(config: Config, folder: Path) -> Stored:
     try:
         if file := sqlite_file(config.database.url, folder):
-            if not (file.exists() and file.stat().st_size):
+            if is_absent(file) or not file.stat().st_size:
                 return Stored(_to_be_made(file, folder), config.cameras)
             check_database(file, f'"{file}"', "Check its permissions, or run: sentinel restore")
         with open_database(config.database.url, folder, migrate=False) as database:

@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
 from sentinel.errors import SentinelError
+from sentinel.paths import is_absent
 from sentinel.store.backup.contents import check_database, top_entries
 from sentinel.store.backup.reading import Backup
 from sentinel.store.database import open_database
@@ -51,7 +52,7 @@ def _check_kind(backup: Backup, database: Path | None) -> None:
 
 def _restore(backup: Backup, folder: Path, database: Path | None, replace: bool) -> Path | None:
     parts = [Path(f"{database}{part}") for part in _DATABASE_PARTS] if database else []
-    earlier = [path for path in parts if path.exists()] + top_entries(folder)
+    earlier = [path for path in parts if not is_absent(path)] + top_entries(folder)
     if earlier and not replace:
         raise SentinelError(
             f'"{earlier[0].parent}" already holds data. Add --replace to set that aside, '
