@@ -89,11 +89,14 @@ class Command:
 class Prompt:
     """How things stand, for the dashboard. Each replaces the last."""
 
-    state: Literal["no_operator", "two_operators", "ready", "composing"]
+    state: Literal["no_operator", "two_operators", "ready", "composing", "failed"]
     limits: Limits
     given: tuple[tuple[Part, str], ...] = ()
     """The parts of a task so far, each with its value in words."""
     waiting_for: tuple[str, ...] = ()
     """In words: the missing parts, or the gesture that must follow."""
     refusal: str | None = None
-    """A sentence on why the last task or command was not sent, until the next one begins."""
+    """A sentence on why the last task or command was not sent, until the next one begins.
+
+    With `failed`, it says why none can be read.
+    """

@@ -90,19 +90,24 @@ class Perception:
         if commands is None:
             return self
         calls = {rule.gesture for rule in commands.alert_rules} - self.gestures
-        more = self.models_for(calls, commands.models)
+        try:
+            more = self.models_for(calls, commands.models)
+        # The commander reports a bad model of the user's, and the ready one hears the calls.
+        except SentinelError:
+            more = self.models_for(calls, ())
         return replace(self, body_recognisers=(*self.body_recognisers, *more))
 
     def for_rules(self, rules: Sequence[Rule]) -> Self:
-        """The wave is read only for a rule, and hands not if every rule is about bodies."""
+        """Drops the body recognisers, and the hands, that no rule names, if there are rules."""
         self.check_rules(rules)
         named = {rule.gesture for rule in rules}
         unknown = named - gestures_of([*self.recognisers, *self.body_recognisers])
         reads_hands = not named or named & gestures_of(self.recognisers)
+        bodies = [it for it in self.body_recognisers if not named or named & gestures_of([it])]
         return replace(
             self,
             recognisers=self.recognisers if reads_hands else (),
-            body_recognisers=(*self.body_recognisers, *([TwoArmWave()] if unknown else [])),
+            body_recognisers=(*bodies, *([TwoArmWave()] if unknown else [])),
         )
 
     def for_sensor(self, sensor: Sensor) -> Self:

@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Sequence
 
 from sentinel.bodies.follower import BodyFollower
-from sentinel.commanding import commander_for
+from sentinel.commanding import MakeCommander, commander_for
 from sentinel.commands import Command, Prompt
 from sentinel.config.commands import Commands
 from sentinel.config.recognition import Rule
@@ -16,13 +16,14 @@ from sentinel.events import Event, TrackId, TrackView
 from sentinel.geometry import Box
 from sentinel.gestures.body.reader import BodyGestureReader
 from sentinel.gestures.reader import GestureReader
-from sentinel.hands.body import measure
+from sentinel.gestures.views import views_of
 from sentinel.hands.credit import Credit
 from sentinel.hands.follower import HandFollower
 from sentinel.hands.recent import RecentFrames
 from sentinel.inference.work import Admits, Work, admit_all
 from sentinel.perception import Perception
 from sentinel.rules.counter_gesture import CounterGesture
+from sentinel.tracking.track import Track
 from sentinel.tracking.tracker import Tracker
 from sentinel.video.enhancement import EnhancedFrame
 from sentinel.video.frame import Frame
@@ -47,8 +48,10 @@ class Pipeline:
         covers: Covers = lambda x, y: True,
         sensor: Sensor = RGB,
         commands: Commands | None = None,
+        make_commander: MakeCommander = commander_for,
     ) -> None:
-        models = perception.for_commands(commands).for_rules(rules).for_sensor(sensor)
+        listed = perception.for_commands(commands)
+        models = listed.for_rules(rules).for_sensor(sensor)
         ids = itertools.count(1)
         self._admits = admits
         self._covers = covers
@@ -59,12 +62,12 @@ class Pipeline:
         self._tracker = Tracker(ids)
         self._recent = RecentFrames()
         self._hands = models.hand_follower(self._recent, admits)
-        self.commander = commands and commander_for(commands, models, admits)
-        needs = [self.commander.needs] if self.commander else []
+        self.commander = commands and make_commander(commands, listed.for_sensor(sensor), admits)
+        needs = [self.commander.needs] if self.commander and self.commander.needs else []
         self._bodies = models.body_follower(self._recent, admits, *needs)
         self._followers: list[BodyFollower | HandFollower] = [
             *([self._hands] if models.recognisers else []),
-            *([self._bodies] if models.body_recognisers or commands else []),
+            *([self._bodies] if models.body_recognisers or needs else []),
         ]
         self._credit = Credit(ids)
         self._hand_gestures = GestureReader(models.recognisers, models.settings, self._credit)
@@ -82,10 +85,11 @@ class Pipeline:
         self._recent.add(enhanced)
         for follower in self._followers:
             follower.follow(enhanced)
-        if self._people.is_due(frame.time_s) and self._admits(Work.PEOPLE):
-            self._search(frame, enhanced)
+        is_due = self._people.is_due(frame.time_s) and self._admits(Work.PEOPLE)
+        tracks = self._search(frame, enhanced) if is_due else None
         if self.commander:
-            self.commander.step(frame, self._bodies.followed(frame.time_s))
+            covered = tracks and [it for it in tracks if self._is_covered(it.detection.box)]
+            self.commander.step(frame, self._bodies.followed(frame.time_s), covered)
         return self._decide(frame.time_s)
 
     def take_commands(self) -> list[Command | Prompt]:
@@ -100,15 +104,13 @@ class Pipeline:
         """Decides the gestures that the end of the video cut short. More frames may follow."""
         return self._decide(math.inf)
 
-    def _search(self, frame: Frame, enhanced: Frame) -> None:
+    def _search(self, frame: Frame, enhanced: Frame) -> Sequence[Track]:
         motion = self._motion.take()
         detections = self._people.detect(unveiled(enhanced), motion)
         tracks = self._tracker.update(frame.time_s, detections, frame)
         for follower in self._followers:
             follower.search(enhanced, tracks, motion)
-        if self.commander:
-            covered = [track for track in tracks if self._is_covered(track.detection.box)]
-            self.commander.search(enhanced, covered)
+        return tracks
 
     def _decide(self, now_s: float) -> list[Event]:
         events: list[Event] = []
@@ -124,26 +126,9 @@ class Pipeline:
         return self._covers(x / self._width, y / self._height)
 
     def view(self) -> list[TrackView]:
-        """The people in sight, and the hands and distant bodies on tracks of their own."""
-        hands = [hand for hand in self._hands.hands if not hand.trail.has_ended]
-        views = []
-        for track in self._tracker.tracks:
-            if track.misses <= 1:
-                own = [hand for hand in hands if hand.owner.track == track.id]
-                counts_as = self._credit.counts_as(track.id)
-                box, boxes = track.box_at(self._stepped_s), tuple(hand.last.box for hand in own)
-                hand_px = measure(track.detection).hand_px
-                views.append(TrackView(counts_as, box, boxes, self._progress(counts_as), hand_px))
-        loose = [(hand.track, hand.last.box, None) for hand in hands] + [
-            (body.track, body.last.box, body.trunk.hand_px)
-            for body in self._bodies.followed(self._stepped_s)
-        ]
-        shown = {view.track for view in views}
-        return views + [
-            TrackView(track, box, (), self._progress(track), hand_px)
-            for track, box, hand_px in loose
-            if track and track not in shown
-        ]
+        time_s, tracks = self._stepped_s, self._tracker.tracks
+        bodies = self._bodies.followed(time_s)
+        return views_of(time_s, tracks, self._hands, bodies, self._credit, self._progress)
 
     def _progress(self, track: TrackId) -> tuple[int, int] | None:
         counts = [(each.count(track, self._stepped_s), each.rule.count) for each in self._rules]

@@ -1,5 +1,6 @@
 """From an operator's gestures to checked commands."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from sentinel.config.commands import Commands
@@ -8,6 +9,9 @@ from sentinel.perception import Perception
 
 if TYPE_CHECKING:
     from sentinel.commanding.commander import Commander
+    from sentinel.commanding.shield import Shield
+
+type MakeCommander = Callable[[Commands, Perception, Admits], Commander | Shield]
 
 
 def commander_for(settings: Commands, perception: Perception, admits: Admits) -> Commander:

@@ -8,7 +8,7 @@ from sentinel.bodies.gloves import Colour, glove_at
 from sentinel.bodies.pose import BodyPose
 from sentinel.bodies.reading import BodyReader, Sight
 from sentinel.bodies.separator import raised_sides
-from sentinel.bodies.trunk import Trunk
+from sentinel.bodies.trunk import SURE, WRISTS, Trunk
 from sentinel.events import TrackId
 from sentinel.geometry import Floats, Region
 from sentinel.tracking.track import Track
@@ -33,6 +33,8 @@ class Operators:
         self._seen_s = self._rivalled_s = -math.inf
         self.track: TrackId | None = None
         """The operator's, when they were last seen."""
+        self.lowered_s = -math.inf
+        """When a search last found both their arms down."""
 
     def attendance(self, time_s: float) -> Attendance:
         if time_s - self._rivalled_s <= _LOST_S:
@@ -48,17 +50,29 @@ class Operators:
             self._rivalled_s = time_s
         if known := wearers or [it.id for it in tracks if it.id == self.track in self._gloved_s]:
             self.track, self._seen_s = known[0], time_s
+            if self._is_at_rest(frame, next(it for it in tracks if it.id == self.track)):
+                self.lowered_s = time_s
 
-    def vouches_for(self, frame: Frame, pose: BodyPose, trunk: Trunk) -> bool:
-        """Whether every raised hand is gloved. Tracks and arms get mixed up where people meet."""
-        sides = raised_sides(pose.keypoints, trunk.arm_px)
+    def vouch(self, frame: Frame, pose: BodyPose, trunk: Trunk) -> bool | None:
+        """Whether every raised hand is gloved, or None if none is seen.
+
+        Tracks and arms get mixed up where people meet, so being on the operator's is not enough.
+        """
+        colour, sides = self._colour, raised_sides(pose.keypoints, trunk.arm_px)
+        if not sides:
+            return None if colour else True
         for side in sides:
-            colour = self._colour
             if colour and glove_at(frame, pose.keypoints, side, trunk.hand_px, colour) is None:
                 return False
-        if self.track and sides:
+        if self.track:
             self._seen_s = self._gloved_s[self.track] = frame.time_s
         return True
+
+    def _is_at_rest(self, frame: Frame, track: Track) -> bool:
+        sight = self._sight(frame, track)
+        if sight is None or sight.keypoints[WRISTS, 2].min() < SURE:
+            return False
+        return not raised_sides(sight.keypoints, sight.trunk.arm_px)
 
     def _wearers(self, frame: Frame, tracks: Sequence[Track]) -> list[TrackId]:
         if self._colour is None:

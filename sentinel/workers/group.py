@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from sentinel.commanding.shield import Shield
 from sentinel.config.camera import Camera
 from sentinel.config.site import Config
 from sentinel.errors import SentinelError
@@ -19,7 +20,7 @@ from sentinel.workers.connecting import connect
 from sentinel.workers.messages import Heartbeat
 from sentinel.workers.pressure import Pressure
 from sentinel.workers.scheduler import Scheduler
-from sentinel.workers.suitability import check_commands, check_suitability
+from sentinel.workers.suitability import check_suitability
 from sentinel.workers.uplink import Uplink
 from sentinel.workers.watch import HUNG_AFTER_S, Watch
 
@@ -36,7 +37,6 @@ def watch_group(
     perception = Perception.load(config.recognition)
     for camera in config.cameras:
         perception.for_commands(camera.commands).check_rules(config.rules_for(camera))
-        check_commands(perception, camera)
     uplink.send(detector := DetectorStatus(perception.detector.name, perception.notice))
 
     group = Group(partial(_watch, config, perception, pressure, uplink))
@@ -108,7 +108,10 @@ def _watch(
         log.warning('Camera "%s": %s', camera.id, warning)
 
     def make_pipeline(admits: Admits) -> Pipeline:
-        return Pipeline(perception, rules, admits, camera.covers, camera.sensor, camera.commands)
+        shielded = partial(Shield, camera.id)
+        return Pipeline(
+            perception, rules, admits, camera.covers, camera.sensor, camera.commands, shielded
+        )
 
     scheduler = Scheduler(pressure)
     frames = partial(connect, camera, scheduler)

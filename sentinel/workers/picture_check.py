@@ -11,6 +11,7 @@ from sentinel.geometry import Floats, Image
 from sentinel.store.records import CameraStatus
 from sentinel.video.decoding import DecodedFrame
 from sentinel.video.frame import Frame
+from sentinel.video.sampling import sample_of
 
 BLANK_AFTER_S = 20.0
 FROZEN_AFTER_S = 30.0
@@ -20,10 +21,7 @@ _COVERED = CameraStatus("live", "Its picture is blank. Check what is covering it
 _FROZEN = CameraStatus("live", "Its picture is frozen. Restart the camera.", "frozen")
 
 _LOOK_EVERY_S = 1.0
-_SAMPLE_ROWS = 108
 _CELLS = (48, 20)
-_CAPTION_SHARE = 0.13
-"""Of the height, at the top and at the bottom, where cameras print their name and a clock."""
 _LEAST_DETAIL = 0.4
 _LEAST_DETAIL_PER_LEVEL = 0.006
 """Raising either finds more covers, and takes more dim or bare scenes for one."""
@@ -46,7 +44,7 @@ class PictureCheck:
 
     def observe(self, frame: Frame) -> None:
         """Call it for every frame."""
-        sample = _sample(frame.planes.y)
+        sample = sample_of(frame.planes.y)
         self._note_repeat(frame, zlib.crc32(sample.data))
         if frame.time_s - self._looked_s >= _LOOK_EVERY_S:
             self._looked_s = frame.time_s
@@ -73,12 +71,6 @@ class PictureCheck:
         self._blank_since_s = math.inf
         is_stale = time_s - self._fresh_s >= FROZEN_AFTER_S
         return _FROZEN if is_stale and self._stale_key_frames >= _KEY_FRAMES else None
-
-
-def _sample(luma: Image) -> Image:
-    height = len(luma)
-    margin, step = int(_CAPTION_SHARE * height), max(height // _SAMPLE_ROWS, 1)
-    return np.ascontiguousarray(luma[margin : height - margin : step, ::step])
 
 
 def _cell_levels(sample: Image, to_rgb: Floats) -> Floats:

@@ -29,7 +29,7 @@ class Relay:
             self._uplink.send(CommandReport(self._camera_id, arrival.at_s, self._round, news))
         for each in news:
             if isinstance(each, Prompt):
-                self.has_operator = each.state != "no_operator"
+                self.has_operator = each.state not in ("no_operator", "failed")
         if (ordered := self._ordered_round()) != self._round:
             self._round = ordered
             self._pipeline.reset_commands()

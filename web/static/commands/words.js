@@ -2,7 +2,7 @@
 
 import { capitalised, duration, gestureName } from "../words.js";
 
-const PROMPTS = { no_operator: "No operator in sight", two_operators: "Two operators in sight", ready: "Operator ready", composing: "Composing a task" };
+const PROMPTS = { no_operator: "No operator in sight", two_operators: "Two operators in sight", ready: "Operator ready", composing: "Composing a task", failed: "Commands have failed" };
 const REASONS = {
   unsure: "The gesture was unclear",
   two_operators: "Two operators were in sight",
