@@ -92,6 +92,23 @@ def test_shapes_are_named_by_folder_or_file_and_clutter_is_passed_over(tmp_path)
     assert sorted(it.label for it in shape_clips(tmp_path)) == ["paper", "rock", "vertical_palm"]
 
 
+def test_folders_whose_names_would_merge_are_refused(tmp_path):
+    for name in ("zoom +", "zoom -", "rock"):
+        (tmp_path / f"{name}.mp4").touch()
+    with pytest.raises(SentinelError, match="Both would be the class zoom"):
+        shape_clips(tmp_path)
+
+
+def test_a_linked_folder_is_searched_and_one_with_no_clips_is_named(tmp_path, caplog):
+    for path in map(tmp_path.joinpath, ("elsewhere/1.mp4", "clips/a/1.mp4", "clips/c/1.txt")):
+        path.parent.mkdir(parents=True)
+        path.touch()
+    (tmp_path / "clips/b").symlink_to(tmp_path / "elsewhere")
+    found = [(it.label, it.path.name) for it in shape_clips(tmp_path / "clips")]
+    assert found == [("a", "1.mp4"), ("b", "1.mp4")]
+    assert 'c" has no videos or pictures' in caplog.text
+
+
 def test_a_list_of_several_people_is_refused(tmp_path):
     for name in "ab":
         (tmp_path / f"{name}.mp4").touch()

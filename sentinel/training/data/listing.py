@@ -32,7 +32,7 @@ def listed_clips(table: Path) -> Iterator[Clip]:
             raise SentinelError(f'{place} names "{row["path"]}" again. Give each clip one row.')
         paths.add(path.resolve())
         yield Clip(
-            _label(row["label"], spellings, place),
+            distinct_label(row["label"], spellings, place),
             row["person"].lower(),
             path,
             published_test=_one_of(_PARTS, "split", row, place) == "test",
@@ -53,7 +53,7 @@ def _path(text: str, folder: Path, place: str) -> Path:
     return path
 
 
-def _label(text: str, spellings: dict[str, str], place: str) -> str:
+def distinct_label(text: str, spellings: dict[str, str], place: str) -> str:
     """`spellings` keeps how each class was first written."""
     if not text.isascii() or not class_name(text):
         raise SentinelError(

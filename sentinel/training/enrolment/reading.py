@@ -89,15 +89,20 @@ class ClipReader:
 
 def close_up_hand(frame: Frame, palms: PalmDetector, landmarks: LandmarkReader) -> HandPose | None:
     """The clearest hand in a picture that shows little else."""
+    return next(close_up_hands(frame, palms, landmarks, 1), None)
+
+
+def close_up_hands(
+    frame: Frame, palms: PalmDetector, landmarks: LandmarkReader, most: int
+) -> Iterator[HandPose]:
     side = _CLOSE_UP_SIDE * max(frame.width, frame.height)
-    for palm in palms.find(frame, Region(*frame.box.centre, side, side))[:1]:
+    for palm in palms.find(frame, Region(*frame.box.centre, side, side))[:most]:
         rough = landmarks.read(frame, palm.centre, palm.length_px, palm.angle)
         pose = landmarks.read(
             frame, rough.centre, rough.length_px, rough.angle, closed=rough.is_closed
         )
         if pose.presence >= _PRESENT:
-            return pose
-    return None
+            yield pose
 
 
 def _raised(keypoints: Floats) -> list[int]:
