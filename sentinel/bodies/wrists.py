@@ -5,8 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from sentinel.bodies.gloves import Colour
 from sentinel.bodies.pose import BodyPose
 from sentinel.bodies.separator import raised_sides
+from sentinel.bodies.skinned import SkinnedFrame
 from sentinel.bodies.trunk import ELBOWS, WRISTS, Trunk
 from sentinel.geometry import Floats, Region
 from sentinel.hands.landmarks import LandmarkReader
@@ -21,9 +23,14 @@ _ATTACHED = 0.9
 
 
 class WristReader:
-    def __init__(self, palms: PalmDetector, landmarks: LandmarkReader) -> None:
+    """`gloves` is the colour that the hands are known to wear."""
+
+    def __init__(
+        self, palms: PalmDetector, landmarks: LandmarkReader, gloves: Colour | None = None
+    ) -> None:
         self._palms = palms
         self._landmarks = landmarks
+        self._gloves = gloves
 
     def read(
         self, frame: Frame, keypoints: Floats, trunk: Trunk, before: BodyPose | None
@@ -43,6 +50,7 @@ class WristReader:
     def hand(
         self, frame: Frame, wrist: Floats, elbow: Floats, hand_px: float, before: HandPose | None
     ) -> HandPose | None:
+        frame = SkinnedFrame(frame, self._gloves) if self._gloves else frame
         for palm in self._guesses(frame, wrist, elbow, hand_px, before):
             pose = self._landmarks.read(frame, palm.centre, palm.length_px, palm.angle)
             is_attached = math.dist(pose.points[WRIST], wrist) < _ATTACHED * hand_px

@@ -1,13 +1,13 @@
 """Outlines, the cascade and its file, on simulated hands whose wrists are known."""
 
 import json
+import re
 import zlib
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from sentinel.bodies.skinned import SkinnedFrame
 from sentinel.bodies.wrists import WristReader
 from sentinel.errors import SentinelError
 from sentinel.geometry import Box
@@ -89,8 +89,7 @@ def test_a_bare_hand_is_no_glove(models):
 
 def test_fingers_in_a_blue_glove_are_counted_once_it_is_shown_as_skin(models):
     for take in range(3):
-        frame, *arm = hand("paper", take, BLUE)
-        assert count_fingers(WristReader(*models).hand(SkinnedFrame(frame, BLUE), *arm, None)) == 5
+        assert count_fingers(WristReader(*models, BLUE).hand(*hand("paper", take, BLUE), None)) == 5
 
 
 def frames(away, count=10):
@@ -155,7 +154,7 @@ def test_a_file_saved_again_by_a_windows_editor_still_opens(enrolment, tmp_path)
         (lambda text: text[:200], "is damaged"),
         (lambda text: "[]", "is damaged"),
         (lambda text: text.replace('"tilt"', '"tint"'), "is damaged"),
-        (lambda text: text.replace('"tilt":[', '"tilt":[NaN,1],"x":[', 1), "is damaged"),
+        (lambda text: re.sub(r'"tilt":\[[^,]*', '"tilt":[NaN', text), "is damaged"),
         (lambda text: text.replace('"version":1', '"version":2'), "newer Sentinel"),
     ],
 )
