@@ -19,6 +19,8 @@ from sentinel.config.delivery import is_link_local
 from sentinel.delivery.channel import DeliveryError
 
 LINK_LOCAL = "its address is link-local, which is refused"
+# OpenSSL's codes for a breach of RFC 5280. Their messages quote nothing.
+_MALFORMED = range(78, 95)
 
 
 class LinkLocalError(OSError):
@@ -80,6 +82,8 @@ def explain(error: BaseException | None) -> str:
                 return LINK_LOCAL
             case socket.gaierror():
                 return "its name cannot be found"
+            case ssl.SSLCertVerificationError() if error.verify_code in _MALFORMED:
+                return f"its certificate or its authority's is malformed: {error.verify_message}"
             case ssl.SSLCertVerificationError():
                 return "its certificate is not trusted, has expired or is for another name"
             case ssl.SSLError():

@@ -23,7 +23,7 @@ class Receiver:
 
 
 @contextmanager
-def receiving(status=lambda: 204, headers=None, signed=True):
+def receiving(status=lambda: 204, headers=None, signed=True, tls=None):
     """`status` is called for each request, and may take its time."""
     receiver = Receiver()
 
@@ -44,8 +44,10 @@ def receiving(status=lambda: 204, headers=None, signed=True):
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Request) as server:
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        receiver.url = f"http://127.0.0.1:{server.server_port}/hook"
+        receiver.url = f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}/hook"
         try:
             yield receiver
         finally:
