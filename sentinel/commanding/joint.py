@@ -16,7 +16,7 @@ from sentinel.video.frame import Frame
 UNSURE = "?"
 """In place of a command's name, which can never be this."""
 
-_PATIENCE_S = 4.0
+_PATIENCE_S = 2.4
 """How long a doubtful command is watched before the vehicle is told to hover."""
 
 
@@ -49,7 +49,9 @@ class JointReader:
         ruling = showing.evidence and cross_validate(showing.evidence)
         if ruling and ruling.is_sure and showing.is_clear and not has_dropped:
             name = self._commands.get(str(ruling.code), UNSURE)
-        elif showing.is_meant and (has_dropped or frame.time_s - showing.held_s > _PATIENCE_S):
+        elif showing.meant_s is not None and (
+            has_dropped or frame.time_s - showing.meant_s > _PATIENCE_S
+        ):
             name = UNSURE
         else:
             return None
@@ -57,5 +59,5 @@ class JointReader:
         return name, ruling.confidence if ruling else 0.0
 
     def reset(self) -> None:
-        """Arms that are up must drop before they can command again."""
+        """Forgets what the arms have shown since they rose."""
         self._showing = None

@@ -30,15 +30,17 @@ class ActionRing:
                 f"{', '.join(known)}. List six of a model's classes in joint.actions, a1 first."
             )
         self._labels = [self.model.labels.index(name) for name in settings.actions]
-        self._classes = [self.model.classes.index(name) for name in settings.actions]
+        self._names = settings.actions
 
-    def scores(self, poses: Sequence[BodyPose]) -> Floats:
-        """The network's own, which still rank the actions that live video would rule out."""
-        return self.model.scores(bout(poses))[self._labels]
+    def read(self, poses: Sequence[BodyPose]) -> tuple[Floats, float]:
+        """The network's score for each action, and the probability that it is any of them.
 
-    def presence(self, poses: Sequence[BodyPose]) -> float:
-        """The probability that it is any of the six."""
-        return float(self.model.probabilities(poses)[self._classes].sum())
+        The movement need only be like the takes of one action, not those of the likeliest: a small
+        circle is as near to a raised arm, and the hand shape will tell the two apart.
+        """
+        poses = bout(poses)
+        scores = self.model.scores(poses)[self._labels]
+        return scores, float(scores.sum() * self.model.openness(poses, self._names).max())
 
 
 class ShapeRing:

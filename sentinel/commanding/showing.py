@@ -21,7 +21,8 @@ _SHAPE_S, _ACTION_S = 2.0, 0.5
 """For how long each kind of reading counts."""
 _FEWEST_SHAPES = 3
 _LEAST_PRESENCE = 0.5
-_SHAPE_POWER = 1.0
+_SHAPE_POWER = 0.5
+"""Softens the cascade's odds, or a misread shape would outweigh a clear action."""
 
 
 class Showing:
@@ -32,10 +33,10 @@ class Showing:
         """For the hand on each side of the picture."""
         self._scores: dict[float, Floats] = {}
         self._presences: dict[float, Floats] = {}
-        self.held_s = math.inf
+        self._held_s = math.inf
         self.evidence: Evidence | None = None
-        self.is_meant = False
-        """Whether an action has been seen beside a held hand."""
+        self.meant_s: float | None = None
+        """When an action was first seen beside a held hand."""
         self.is_clear = False
         """Whether it still is, and the hand is like an enrolled shape."""
 
@@ -45,17 +46,19 @@ class Showing:
         side = holding_side([it for it in poses if now_s - it.time_s <= _STILL_S], trunk.arm_px)
         if side is None:
             return
-        self.held_s = min(self.held_s, now_s)
+        self._held_s = min(self._held_s, now_s)
         seen = self._shapes.similarities(frame, poses[-1], side, trunk.hand_px)
         similarities = _noted(self._similarities[side], now_s, seen, _SHAPE_S)
-        if now_s - self.held_s < _WAIT_S - _ACTION_S:
+        if now_s - self._held_s < _WAIT_S - _ACTION_S:
             return
-        scores = _noted(self._scores, now_s, self._actions.scores(poses), _ACTION_S).mean(axis=0)
-        presence = np.array(self._actions.presence(poses))
-        is_present = _noted(self._presences, now_s, presence, _ACTION_S).mean() >= _LEAST_PRESENCE
-        if now_s - self.held_s < _WAIT_S:
+        latest, presence = self._actions.read(poses)
+        scores = _noted(self._scores, now_s, latest, _ACTION_S).mean(axis=0)
+        presences = _noted(self._presences, now_s, np.array(presence), _ACTION_S)
+        is_present = presences.mean() >= _LEAST_PRESENCE
+        if now_s - self._held_s < _WAIT_S:
             return
-        self.is_meant |= bool(is_present)
+        if is_present and self.meant_s is None:
+            self.meant_s = now_s
         if len(similarities) >= _FEWEST_SHAPES:
             logs = np.median(np.log(similarities), axis=0)
             self.evidence = Evidence(softmax(_SHAPE_POWER * logs), scores / scores.sum())

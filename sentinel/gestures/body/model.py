@@ -61,12 +61,16 @@ class BodyModel:
         votes = np.array([self._vote(pose) for pose in sampled(poses, times_s) if pose])
         return np.asarray(votes.mean(axis=0))
 
+    def openness(self, poses: Sequence[BodyPose], names: Sequence[str]) -> Floats:
+        """For each name, from 0 to 1, whether the bout in `poses` is like its takes."""
+        return self._repertoire.openness(poses, names)
+
     def probabilities(self, poses: Sequence[BodyPose], other: Sequence[BodyPose] = ()) -> Floats:
         """For each of `classes`, as live video needs them."""
         if not poses:
             return np.eye(1, len(self.classes)).ravel()
         poses = bout(poses)
-        gestures = self._repertoire.openness(poses, self.classes[1:])
+        gestures = self.openness(poses, self.classes[1:])
         if gestures.any():
             scores = self.scores(poses)
             if self._kind.votes:
