@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sentinel.config.joint import ACTIONS
 from sentinel.gestures.shapes.ring import SHAPES
-from sentinel.rules.cross_validation import CODES
+from sentinel.rules.cross_validation import CODES, PAIRS
 from sentinel.simulation.arms.operators import Lens
 from sentinel.simulation.arms.pilot import SHAPE_ALONE, pilot
 from sentinel.simulation.recording import film_once
@@ -16,13 +16,15 @@ DEVELOPMENT_PEOPLE = range(5300, 5400)
 """The noise and every threshold were chosen on these."""
 TEST_PEOPLE = range(9300, 9400)
 
-SLOPPINESS = 2.0
+SLOPPINESS = 2.2
+"""Brings the action and the hand shape, each alone, near to 96%."""
 DISTANCE_M = (2.8, 4.4)
 LENS = Lens((640, 480), 45)
 FPS, NOISE, CRF = 5, 3.0, 26
 ENROLMENT_TAKES = 2
 OTHERS = tuple(dict.fromkeys(VOCABULARIES["actions"].others))
 OTHERS_PER_PERSON = 3
+NO_CODES = tuple(pair for pair in PAIRS if not pair.is_code)
 
 
 def scene(person: int, action: str, **options) -> Scene:
@@ -38,12 +40,12 @@ def film_enrolment(person: int, folder: Path) -> None:
 
 
 def film_trials(person: int, folder: Path) -> None:
-    """Every code once, from rest to rest, and a few movements that are no command."""
+    """From rest to rest: every code, a pair that is none, and a few other movements."""
     timing = {"start_s": 0.5, "duration_s": 3.2}
-    for code in CODES:
-        shape, action = SHAPES[code.shape], ACTIONS[code.action]
+    for pair in (*CODES, NO_CODES[person % len(NO_CODES)]):
+        shape, action = SHAPES[pair.shape], ACTIONS[pair.action]
         made = scene(person, action, shape=shape, sloppiness=SLOPPINESS, **timing)
-        film_once(_without_wait(made), folder / str(code) / f"{person}_1.mp4")
+        film_once(_without_wait(made), folder / str(pair) / f"{person}_1.mp4")
     for take in range(OTHERS_PER_PERSON):
         other = OTHERS[(person * OTHERS_PER_PERSON + take) % len(OTHERS)]
         made = scene(person, other, **timing)
@@ -51,5 +53,5 @@ def film_trials(person: int, folder: Path) -> None:
 
 
 def _without_wait(made: Scene) -> Scene:
-    """It ends as the arms come to rest."""
-    return replace(made, duration_s=min(made.duration_s - 0.9, 6))
+    """It ends once the arms are seen to rest, which is when a doubt becomes a hover."""
+    return replace(made, duration_s=min(made.duration_s - 0.5, 6))

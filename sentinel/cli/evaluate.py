@@ -1,13 +1,17 @@
 """`sentinel evaluate`: measures gesture models, and writes a report."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from sentinel.cli.options import ConfigFile, SensorOption
 from sentinel.cli.workspace import Protocol, WorkFolder, check_writable, work_folder
 from sentinel.errors import SentinelError
+
+if TYPE_CHECKING:
+    from sentinel.training.evaluation.joint_report import JointReport
+    from sentinel.training.evaluation.report import Report
 
 
 def evaluate(
@@ -51,13 +55,12 @@ def evaluate(
     """Measure gesture models on labelled clips or footage, and write a report with plots."""
     from sentinel.config.loading import load_config
     from sentinel.inference.runtime import expect_callers
-    from sentinel.training.evaluation import comparison, joint_report, run
-    from sentinel.training.evaluation.report import Report
+    from sentinel.training.evaluation import joint_report, run
 
     check_writable(report_file, ".html", b"<title>Evaluation of ")
     expect_callers(1)
     config = load_config(config_file)
-    report: Report | joint_report.JointReport
+    report: Report | JointReport
     if enrolment:
         if gesture or protocol or sensor not in {None, "rgb"} or len(model or ()) > 1:
             raise SentinelError(
@@ -69,6 +72,13 @@ def evaluate(
         report = run.start_report(config.recognition, config.rules, gesture, model or ())
         work = work_folder(work)
         run.evaluate(report, data, person or (), work, sensor=sensor, protocol=protocol, seed=seed)
+    present(report, report_file)
+
+
+def present(report: Report | JointReport, report_file: Path) -> None:
+    """Writes the page and prints the figures. Exits with 1 if any clip was left out."""
+    from sentinel.training.evaluation import comparison
+
     report.write(report_file)
     for caution in report.cautions():
         typer.echo(f"Warning: {caution}", err=True)

@@ -1,9 +1,10 @@
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from sentinel.errors import SentinelError
-from sentinel.rules.cross_validation import Pair
+from sentinel.rules.cross_validation import Evidence, Pair
 from sentinel.simulation.recording import film_once
 from sentinel.training.data.clip import Clip
 from sentinel.training.evaluation.joint import Outcome, find_enrolments, list_trials
@@ -12,7 +13,9 @@ from tests.support.pilots import coded, enrolled, scene_of
 
 
 def outcome(label, seen, *sent, has_hovered=False):
-    return Outcome(Clip(label, "ana", Path("ana_1.mp4")), seen, sent, has_hovered, False)
+    """g1 and a1 are the runners-up to whatever is `seen`."""
+    evidence = seen and Evidence(*(0.8 * np.eye(6)[it] + 0.2 * np.eye(6)[0] for it in seen))
+    return Outcome(Clip(label, "ana", Path("ana_1.mp4")), evidence, sent, has_hovered, False)
 
 
 def test_evaluate_reports_each_part_their_combination_and_cross_validation(shared, run, tmp_path):
@@ -28,8 +31,9 @@ def test_evaluate_reports_each_part_their_combination_and_cross_validation(share
     half = ["1", "1", "0", "0", "50.0%"]
     assert rows["Hand shape alone"] == ["2", "0", "0", "0", "100.0%"]
     assert rows["Action alone"] == rows["Plain combination"] == rows["Cross-validation"] == half
-    assert "Of 1 clips that show no code, 0 gave a command" in output
-    assert page.read_text().count("<img") == 4
+    assert rows["Commands sent"] == half
+    assert "Other movements: of 1, 0 gave a command" in output
+    assert page.read_text().count("<img") == 5
 
 
 def test_hovers_and_wrong_commands_are_counted_apart_and_neither_is_right():
@@ -47,11 +51,12 @@ def test_hovers_and_wrong_commands_are_counted_apart_and_neither_is_right():
         ["Action alone", "2", "2", "0", "1", "40.0%"],
         ["Hand shape alone", "2", "2", "0", "1", "40.0%"],
         ["Plain combination", "1", "3", "0", "1", "20.0%"],
-        ["Cross-validation", "2", "1", "1", "1", "40.0%"],
+        ["Cross-validation", "3", "1", "0", "1", "60.0%"],
+        ["Commands sent", "2", "1", "1", "1", "40.0%"],
     ]
     findings = " ".join(report.findings())
     assert "Only the action was misread in 1: 1 right" in findings
-    assert "Of 1 clips that show no code, 1 gave a command" in findings
+    assert "Pairs that are no code: of 1, 1 gave a command" in findings
 
 
 def test_a_class_that_is_no_pair_and_a_person_without_an_enrolment_are_refused(tmp_path):

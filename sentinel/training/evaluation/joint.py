@@ -12,7 +12,7 @@ from sentinel.events import TWO_ARM_WAVE, Alert
 from sentinel.gestures.recogniser import NO_GESTURE
 from sentinel.perception import Perception
 from sentinel.pipeline import Pipeline
-from sentinel.rules.cross_validation import CODES, PAIRS, Pair
+from sentinel.rules.cross_validation import CODES, PAIRS, Evidence, Pair
 from sentinel.training.data.clip import Clip
 from sentinel.training.data.layouts import list_clips
 from sentinel.training.data.readers import with_progress
@@ -26,13 +26,17 @@ _OWN_NAMES = {str(code): str(code) for code in CODES}
 @dataclass(frozen=True, slots=True)
 class Outcome:
     clip: Clip
-    seen: Pair | None
-    """The likeliest shape and action, when the command was decided. None if they were not read."""
+    evidence: Evidence | None
+    """When the command was decided, or else the last there was. None if it could not be read."""
     sent: tuple[str, ...]
     """The codes that became commands."""
     has_hovered: bool
     has_alerted: bool
     """Whether it passed for the two-arm wave."""
+
+    @property
+    def is_pair(self) -> bool:
+        return self.clip.label in _PAIRS
 
     @property
     def made(self) -> Pair | None:
@@ -91,18 +95,17 @@ def commands_for(
     joint = like.joint.model_dump() if like and like.joint else {}
     joint |= {"enrolment": str(enrolment), "codebook": _OWN_NAMES}
     joint |= {"model": model} if model else {}
-    return Commands.model_validate({"gloves": like and like.gloves, "joint": joint})
+    return Commands.model_validate({"joint": joint} | ({"gloves": like.gloves} if like else {}))
 
 
 def _try(clip: Clip, commands: Commands, perception: Perception) -> Outcome:
     pipeline = Pipeline(perception, [Rule(gesture=TWO_ARM_WAVE)], commands=commands)
     events = [event for frame in clip.frames() for event in pipeline.step(frame)]
     given = [each for each in pipeline.take_commands() if isinstance(each, Command)]
-    reader = pipeline.commander and pipeline.commander.joint
-    evidence = reader and reader.evidence
+    reader = pipeline.commander.joint if pipeline.commander else None
     return Outcome(
         clip,
-        evidence.plain if evidence else None,
+        reader.evidence if reader else None,
         tuple(command.name for command in given if command.reason == "gesture"),
         any(command.reason != "gesture" for command in given),
         any(isinstance(event, Alert) for event in events),

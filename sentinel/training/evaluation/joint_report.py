@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from pathlib import Path
 
 from scipy.stats import binomtest
 
 from sentinel.config.site import Config
-from sentinel.rules.cross_validation import Pair
+from sentinel.rules.cross_validation import Evidence, Pair, cross_validate
 from sentinel.training.evaluation.joint import (
     Outcome,
     commands_for,
@@ -19,13 +20,16 @@ from sentinel.training.evaluation.joint import (
 from sentinel.training.evaluation.report import matrix, write_page
 from sentinel.training.evaluation.verdicts import Verdict
 
-_NOTE = "The first three are the likeliest classes at the moment when the command was decided."
+_NOTE = "All but the last are forced choices, at the moment when the command was decided."
 _HOVER, _NOTHING = "hover", "nothing"
-_PARTS: dict[str, Callable[[Pair], str]] = {
-    "Action alone": lambda pair: f"a{pair.action + 1}",
-    "Hand shape alone": lambda pair: f"g{pair.shape + 1}",
-    "Plain combination": str,
+_FORCED: dict[str, tuple[Callable[[Evidence], Pair], Callable[[Pair], str]]] = {
+    "Action alone": (attrgetter("plain"), lambda pair: f"a{pair.action + 1}"),
+    "Hand shape alone": (attrgetter("plain"), lambda pair: f"g{pair.shape + 1}"),
+    "Plain combination": (attrgetter("plain"), str),
+    "Cross-validation": (lambda evidence: cross_validate(evidence).code, str),
 }
+"""How each chooses a pair, and the part of it that is scored."""
+_SENT = "Commands sent"
 _MISREADINGS = {
     (False, False): "Both were read right",
     (False, True): "Only the action was misread",
@@ -40,7 +44,10 @@ class JointReport:
     outcomes: Sequence[Outcome]
     failures: Sequence[str] = ()
     subject = "joint commands"
-    legend = "A hover is not counted as right. The interval is the exact binomial one."
+    legend = (
+        f'"{_SENT}" is cross-validation that hovers when unsure, as a camera does. '
+        "A hover is not counted as right. The interval is the exact binomial one."
+    )
 
     def table(self) -> list[list[str]]:
         heading = ["", "Right", "Wrong", "Hover", "No answer", "Accuracy", "95% interval"]
@@ -49,15 +56,11 @@ class JointReport:
 
     def findings(self) -> list[str]:
         others = [each for each in self.outcomes if not each.made]
-        sentences = list(self._breakdown())
-        if others:
-            sent = [each for each in others if each.sent]
-            sentences.append(
-                f"Of {len(others)} clips that show no code, {len(sent)} gave a command and "
-                f"{sum(each.has_hovered and not each.sent for each in others)} a hover."
-            )
-            sentences += [f'"{each.clip}" gave {", ".join(each.sent)}.' for each in sent]
-        return sentences
+        return [
+            *self._breakdown(),
+            *_strays("Pairs that are no code", [each for each in others if each.is_pair]),
+            *_strays("Other movements", [each for each in others if not each.is_pair]),
+        ]
 
     def cautions(self) -> list[str]:
         return [f"Left out of the figures: {failure}" for failure in self.failures] + [
@@ -75,22 +78,24 @@ class JointReport:
         verdicts = {
             name: [
                 Verdict(
-                    replace(it.clip, label=part(made)), part(it.seen) if it.seen else _NOTHING, None
+                    replace(each.clip, label=part(made)),
+                    part(choose(each.evidence)) if each.evidence else _NOTHING,
+                    None,
                 )
-                for it, made in coded
+                for each, made in coded
             ]
-            for name, part in _PARTS.items()
+            for name, (choose, part) in _FORCED.items()
         }
-        verdicts["Cross-validation"] = [_cross_validated(each) for each, _ in coded]
+        verdicts[_SENT] = [_as_sent(each) for each, _ in coded]
         return verdicts if coded else {}
 
     def _breakdown(self) -> Iterator[str]:
         groups: dict[tuple[bool, bool] | None, list[Verdict]] = {it: [] for it in _MISREADINGS}
         for each in self.outcomes:
             if made := each.made:
-                seen = each.seen
-                misread = seen and (seen.shape != made.shape, seen.action != made.action)
-                groups[misread].append(_cross_validated(each))
+                seen = each.evidence.plain if each.evidence else None
+                misread = (seen.shape != made.shape, seen.action != made.action) if seen else None
+                groups[misread].append(_as_sent(each))
         for misread, verdicts in groups.items():
             if verdicts:
                 right, wrong, hover, nothing = _counts(verdicts)
@@ -115,7 +120,15 @@ def evaluate(
     return JointReport(*try_clips(clips, commands, config.recognition))
 
 
-def _cross_validated(outcome: Outcome) -> Verdict:
+def _strays(kind: str, outcomes: Sequence[Outcome]) -> Iterator[str]:
+    if outcomes:
+        sent = [each for each in outcomes if each.sent]
+        hovers = sum(each.has_hovered and not each.sent for each in outcomes)
+        yield f"{kind}: of {len(outcomes)}, {len(sent)} gave a command and {hovers} a hover."
+        yield from (f'"{each.clip}" gave {", ".join(each.sent)}.' for each in sent)
+
+
+def _as_sent(outcome: Outcome) -> Verdict:
     """A command that is sent twice is wrong too."""
     chosen = "+".join(outcome.sent) or (_HOVER if outcome.has_hovered else _NOTHING)
     return Verdict(outcome.clip, chosen, None)
