@@ -32,14 +32,18 @@ _CODECS = {
 
 def pictures_in(folder: Path) -> list[Path]:
     """In natural order, so that 9.png comes before 10.png, and 1.25.png before 1.5.png."""
-    found = (path for path in folder.glob("[!.]*") if path.suffix.lower() in _CODECS)
-    return sorted(found, key=lambda path: (_natural_order(path), path.name))
+    found = [path for path in folder.glob("[!.]*") if path.suffix.lower() in _CODECS]
+    # Times end in a spare zero only when padded to one width, and those sort alike either way.
+    is_counted = any(re.search(r"\.\d+0$", path.stem) for path in found)
+    return sorted(found, key=lambda path: (_natural_order(path, is_counted), path.name))
 
 
-def _natural_order(path: Path) -> list[str | float]:
-    parts = re.split(r"(\d+)(\.\d+$)?", path.stem)
-    kinds: tuple[Callable[[str], str | float], ...] = (str, int, lambda part: float(part or 0))
-    return [kinds[place % 3](part) for place, part in enumerate(parts)]
+def _natural_order(path: Path, is_counted: bool) -> list[str | float]:
+    """`is_counted` says that the digits after a last dot are a count, as in cam1.10.png."""
+    parts = re.split(r"(\d+)(?:\.(\d+)$)?", path.stem)
+    lead = "0" if is_counted else "0."
+    kinds: tuple[Callable[[str], str | float], ...] = (str, int, lambda part: float(lead + part))
+    return [kinds[place % 3](part or "") for place, part in enumerate(parts)]
 
 
 class ImageSequence:

@@ -18,8 +18,15 @@ def test_pictures_come_in_natural_order_at_the_stated_rate(tmp_path, suffix):
     assert read == [(number / 4, 1000 + number) for number in range(12)]
 
 
-def test_pictures_named_by_their_time_are_in_order(tmp_path):
-    names = ["9.5.png", "10.png", "10.25.png", "10.5.png", "last.png"]
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["9.5.png", "10.png", "10.25.png", "10.5.png", "last.png"],
+        ["t9.95.png", "t10.00.png", "t10.05.png", "t10.10.png"],
+        ["cam1.2.png", "cam1.9.png", "cam1.10.png", "cam1.11.png", "cam1.100.png"],
+    ],
+)
+def test_pictures_named_by_their_time_or_with_a_dot_are_in_order(tmp_path, names):
     for name in [*names, "._9.5.png"]:
         (tmp_path / name).touch()
     assert [path.name for path in pictures_in(tmp_path)] == names
