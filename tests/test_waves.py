@@ -6,12 +6,14 @@ import numpy as np
 import pytest
 
 from sentinel.config.recognition import Recognition, Rule
+from sentinel.config.site import Config
 from sentinel.events import TWO_ARM_WAVE
 from sentinel.inference.work import Work
 from sentinel.perception import Perception
 from sentinel.pipeline import Pipeline
 from sentinel.simulation.arms.scenes import arm_look_alikes, waving
 from sentinel.video.files import VideoFile
+from sentinel.workers.footage.provenance import describe_method
 from tests.support.footage import DEFAULT_RULES, alerts, events_in, frames_of, gestures, perception
 
 WAVE_RULE = Rule(gesture=TWO_ARM_WAVE)
@@ -66,16 +68,34 @@ def test_look_alikes_are_no_wave(kind):
     assert events_in(frames_of(arm_look_alikes(1, 200, duration_s=5, kind=kind, size=SMALL))) == []
 
 
-def test_a_detector_of_boxes_alone_still_finds_waves(shared, frames):
-    settings = Recognition(detector=str(shared / "models" / "yolov8n_int8_openvino_model"))
-    pipeline = Pipeline(Perception.load(settings), [WAVE_RULE])
+@pytest.fixture(scope="module")
+def boxes_only(shared):
+    detector = shared / "models" / "yolov8n_int8_openvino_model"
+    return Perception.load(Recognition(detector=str(detector)))
+
+
+def test_a_detector_of_boxes_alone_still_finds_waves(boxes_only, frames):
+    pipeline = Pipeline(boxes_only, [WAVE_RULE])
     assert len(alerts([event for frame in frames for event in pipeline.step(frame)])) == 1
+
+
+@pytest.mark.parametrize(("rule", "is_used"), [(WAVE_RULE, True), (Rule(), False)])
+def test_footage_names_the_models_that_read_its_arms(boxes_only, rule, is_used):
+    method = describe_method(boxes_only, Config(rules=(rule,)), [])
+    assert ("pose_landmark_full.tflite" in {model.name for model in method.models}) == is_used
 
 
 def test_arms_and_hands_are_read_only_for_their_rules():
     hands, arms = (perception().for_rules([rule]) for rule in (Rule(), WAVE_RULE))
     assert (len(hands.recognisers), len(hands.body_recognisers)) == (1, 0)
     assert (len(arms.recognisers), len(arms.body_recognisers)) == (0, 1)
+
+
+def test_a_listed_body_model_runs_only_for_a_rule_that_names_it():
+    (model,) = perception().models_for({"mapping"}, ["firefighter.onnx"])
+    listed = replace(perception(), body_recognisers=(model,))
+    assert model not in listed.for_rules(DEFAULT_RULES).body_recognisers
+    assert listed.for_rules([Rule(gesture="mapping")]).body_recognisers == (model,)
 
 
 def test_a_late_camera_that_declines_glances_still_sees_a_near_waver(frames):

@@ -46,7 +46,10 @@ def _size_and_time(files: list[Path]) -> tuple[int, int]:
 
 
 def describe_method(perception: Perception, config: Config, warnings: list[str]) -> Method:
-    files = [file for path in perception.files for file in (path, *sorted(path.glob("*")))]
+    used = perception.for_rules(config.rules).for_sensor(config.footage.sensor)
+    for_arms = used.load_arm_detector().files if used.body_recognisers else ()
+    paths = dict.fromkeys([*perception.files, *for_arms])
+    files = [file for path in paths for file in (path, *sorted(path.glob("*")))]
     return Method(
         version("sentinel-alerts"),
         tuple(ModelFile(names.shown(file.name), _sha256(file)) for file in files if file.is_file()),
