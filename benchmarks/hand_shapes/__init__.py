@@ -1,1 +1,1 @@
-"""Finger counting and personal enrolment, on real clips and simulated people."""
+"""Finger counting and personal enrolment, on real clips."""

@@ -8,9 +8,8 @@ from pathlib import Path
 import typer
 
 from benchmarks.hand_shapes.clips import DEVELOPMENT, TEST, holds
-from benchmarks.hand_shapes.counting import on_real_hands
+from benchmarks.hand_shapes.counting import on_real_hands, on_two_hands
 from benchmarks.hand_shapes.enrolment import on_left_out_takes
-from benchmarks.hand_shapes.simulated import Simulated
 from benchmarks.hand_shapes.tally import Tally
 from sentinel.cli.workspace import WorkFolder, work_folder
 from sentinel.config.recognition import Recognition
@@ -27,13 +26,8 @@ def counting(clips: Path, development: bool = False) -> None:
 
 
 @app.command()
-def simulated(people: int = 4, development: bool = False, work: WorkFolder = None) -> None:
-    first, tally = 5000 if development else 9000, Tally()
-    for gloves in ("orange", "none"):
-        trial = Simulated(_models(), work_folder(work), gloves)
-        for person in range(first, first + people):
-            trial.count(person, tally)
-            trial.match(person, tally)
+def two_hands(clips: Path) -> None:
+    on_two_hands(holds(clips, TEST, two_handed=True), _models(), tally := Tally())
     print(tally)
 
 

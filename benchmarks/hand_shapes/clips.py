@@ -19,10 +19,10 @@ class Hold:
     fingers: int
 
 
-def holds(folder: Path, people: tuple[str, ...]) -> Iterator[Hold]:
+def holds(folder: Path, people: tuple[str, ...], *, two_handed: bool = False) -> Iterator[Hold]:
     with Path(__file__).with_name("held.csv").open(encoding="utf-8") as file:
         for row in csv.DictReader(file):
-            path = folder / row["clip"]
-            if (person := path.stem.partition("_")[0]) in people:
+            path, fingers = folder / row["clip"], int(row["fingers"])
+            if (person := path.stem.partition("_")[0]) in people and (fingers > 5) == two_handed:
                 clip = Clip(path.parent.name, person, path, int(row["first"]), int(row["last"]) + 1)
-                yield Hold(clip, int(row["fingers"]))
+                yield Hold(clip, fingers)

@@ -8,7 +8,6 @@ import numpy as np
 from benchmarks.hand_shapes.clips import Hold
 from benchmarks.hand_shapes.tally import Tally
 from sentinel.bodies.gloves import Colour
-from sentinel.bodies.skinned import SkinnedFrame
 from sentinel.bodies.wrists import WristReader
 from sentinel.config.gloves import colour_of
 from sentinel.geometry import Floats
@@ -16,7 +15,7 @@ from sentinel.gestures.shapes.outline import HAND_PX, pointing, skin_outline
 from sentinel.hands.fingers import count_fingers
 from sentinel.hands.pose import WRIST, HandPose
 from sentinel.perception import Perception
-from sentinel.training.enrolment.reading import close_up_hand
+from sentinel.training.enrolment.reading import close_up_hand, close_up_hands
 from sentinel.video.enhancement import EnhancedFrame
 from sentinel.video.frame import Frame
 
@@ -42,19 +41,29 @@ def on_real_hands(holds: Iterable[Hold], models: Perception, tally: Tally) -> No
             colour = colour_of(gloves)
             far = (_from_afar(*seen, colour) for seen in zip(frames, poses, strict=True))
             tally.add(
-                condition, hold.fingers, list(counts(far, models, colour if skinned else None))
+                condition, hold.fingers, list(_counts(far, models, colour if skinned else None))
             )
 
 
-def counts(
+def on_two_hands(holds: Iterable[Hold], models: Perception, tally: Tally) -> None:
+    """As in a command, there is no number unless both hands are read."""
+    for hold in holds:
+        answers = []
+        for frame in map(EnhancedFrame, hold.clip.frames()):
+            each = map(count_fingers, close_up_hands(frame, models.palms, models.landmarks, 2))
+            read = [count for count in each if count is not None]
+            answers.append(sum(read) if len(read) == 2 else None)
+        tally.add("Real, two hands, close up", hold.fingers, answers)
+
+
+def _counts(
     wrists: Iterable[Wrist | None], models: Perception, colour: Colour | None
 ) -> Iterator[int | None]:
-    reader, pose = WristReader(models.palms, models.landmarks), None
+    reader, pose = WristReader(models.palms, models.landmarks, colour), None
     for seen in wrists:
         if seen:
             frame, wrist, elbow, hand_px = seen
-            frame = SkinnedFrame(EnhancedFrame(frame), colour) if colour else EnhancedFrame(frame)
-            pose = reader.hand(frame, wrist, elbow, hand_px, pose)
+            pose = reader.hand(EnhancedFrame(frame), wrist, elbow, hand_px, pose)
         yield count_fingers(pose) if seen and pose else None
 
 

@@ -1,8 +1,8 @@
-"""Enrols each person's five numbers from whole, uncut takes, and tries them on other takes."""
+"""Enrols each person's five numbers from some takes, and tries them on the other takes."""
 
 import itertools
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -19,43 +19,53 @@ from sentinel.training.enrolment.reading import ClipReader, close_up_hand
 from sentinel.video.enhancement import EnhancedFrame
 
 
+@dataclass(frozen=True, slots=True)
+class _Enrolled:
+    person: str
+    takes: tuple[str, ...]
+    enrolment: Enrolment
+
+
 def on_left_out_takes(holds: Sequence[Hold], models: Perception, work: Path, tally: Tally) -> None:
     read = cache(ClipReader(models.settings, work, None).read)
-    whole = [replace(hold.clip, first=0, stop=None) for hold in holds if hold.fingers]
-    takes = sorted({clip.path.stem: clip.person for clip in whole}.items())
-
-    @cache
-    def enrolled(*chosen: str) -> Enrolment:
-        shapes: dict[str, list[Floats]] = {}
-        for clip in whole:
-            if clip.path.stem in chosen:
-                shapes.setdefault(clip.label, []).append(read(clip))
-        return learn(held_frames(shapes, gloved=False), gloved=False)
-
+    cut = [hold.clip for hold in holds if hold.fingers]
+    uncut = [replace(clip, first=0, stop=None) for clip in cut]
+    ways = {
+        "two cut takes": list(_enrolments(cut, 2, read)),
+        "two uncut takes": list(_enrolments(uncut, 2, read)),
+        "one uncut take": list(_enrolments(uncut, 1, read)),
+    }
     for hold in holds:
-        frames = _features(hold.clip, models)
-        for size, word in ((2, "two takes"), (1, "one take")):
-            for chosen in itertools.combinations(takes, size):
-                names, (person, *others) = [it[0] for it in chosen], {it[1] for it in chosen}
-                is_own = person == hold.clip.person
-                if others or hold.clip.path.stem in names:
-                    continue
-                enrolment = enrolled(*names)
-                answers = [
-                    None if it is None else enrolment.match(enrolment.similarities(it))
-                    for it in frames
-                ]
+        clip, frames = hold.clip, _features(hold.clip, models)
+        for way, enrolments in ways.items():
+            for each in (it for it in enrolments if clip.path.stem not in it.takes):
+                match, similarities = each.enrolment.match, each.enrolment.similarities
+                answers = [None if it is None else match(similarities(it)) for it in frames]
                 if hold.fingers:
-                    whose = "Own" if is_own else "Another person's"
-                    tally.add(f"{whose} {word}", hold.clip.label, answers)
-                elif is_own and size == 2:
-                    tally.add("A fist, which should be rejected", None, answers)
+                    whose = "Own" if each.person == clip.person else "Another person's"
+                    tally.add(f"{whose} {way}", clip.label, answers)
+                elif each.person == clip.person:
+                    tally.add(f"A fist against own {way}", None, answers)
+
+
+def _enrolments(
+    clips: Sequence[Clip], size: int, read: Callable[[Clip], Floats]
+) -> Iterator[_Enrolled]:
+    """One from each choice of `size` takes by one person."""
+    for person in sorted({clip.person for clip in clips}):
+        own = sorted({clip.path.stem for clip in clips if clip.person == person})
+        for takes in itertools.combinations(own, size):
+            shapes: dict[str, list[Floats]] = {}
+            for clip in clips:
+                if clip.path.stem in takes and len(features := read(clip)):
+                    shapes.setdefault(clip.label, []).append(features)
+            yield _Enrolled(person, takes, learn(held_frames(shapes, gloved=False), gloved=False))
 
 
 def _features(clip: Clip, models: Perception) -> list[Floats | None]:
     found = []
     for frame in map(EnhancedFrame, clip.frames()):
         pose = close_up_hand(frame, models.palms, models.landmarks)
-        outline = pose and skin_outline(frame, pose)
+        outline = skin_outline(frame, pose) if pose else None
         found.append(measure(outline) if outline else None)
     return found
