@@ -26,8 +26,8 @@ class Interpreter:
         self._recognition = perception.settings
         self._operators = operators
         self._models = perception.models_for(settings.gestures, settings.models)
-        self._wrists = WristReader(perception.palms, perception.landmarks)
         colour = colour_of(settings.gloves)
+        self._wrists = WristReader(perception.palms, perception.landmarks, colour)
         self.joint = settings.joint and JointReader(settings.joint, perception, colour)
         self.instructions = Instructions(settings)
         self._body: FollowedBody | None = None
