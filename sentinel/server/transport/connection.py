@@ -36,6 +36,11 @@ class Connection(HTTPConnection):
         except OSError:
             return False
 
+    def close(self) -> None:
+        # Cheroot leaves the writer open, and when collected it would try a failed write again.
+        self.wfile.raw.close()
+        super().close()
+
     def _advance_handshake(self, tls: ssl.SSLSocket) -> bool:
         tls.setblocking(False)
         try:
