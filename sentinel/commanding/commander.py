@@ -77,7 +77,10 @@ class Commander:
         self._operators.count(frame, tracks)
         self._attend(limits)
         if before and before != self._operators.track:
-            self.reset(_TAKEN_OVER)
+            # Arms that spread can change a box so much that its track ends and another begins.
+            has_ended = all(track.id != before for track in tracks)
+            if not (has_ended and self._interpreter.is_following_operator):
+                self.reset(_TAKEN_OVER)
 
     def _attend(self, limits: Limits) -> None:
         before, self._attendance = self._attendance, self._operators.attendance(self._stepped_s)

@@ -40,6 +40,11 @@ class Interpreter:
         joint = self.joint.needs if self.joint else Needs()
         return replace(Needs.of_all([joint, *(each.needs for each in self._models)]), hands=False)
 
+    @property
+    def is_following_operator(self) -> bool:
+        """Whether the body that it last read is on the operator's present track."""
+        return self._body is not None and self._body.owner == self._operators.track
+
     def read(self, frame: Frame, bodies: Sequence[FollowedBody], limits: Limits) -> list[Command]:
         theirs = (it for it in bodies if it.owner == self._operators.track)
         kept = next((it for it in bodies if it == self._body and it.owner is None), None)

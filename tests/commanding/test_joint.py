@@ -64,6 +64,10 @@ def test_an_action_and_a_hand_shape_give_their_command(watch, code, name):
     assert watch(coded(code)) == [(name, "gesture")]
 
 
+def test_a_command_survives_the_new_track_that_spread_arms_can_begin(watch):
+    assert watch(coded("g3a3"), codebook={"g3a3": "drop_line"}) == [("drop_line", "gesture")]
+
+
 def test_a_command_is_given_once_however_long_it_is_held_and_again_after_a_rest(watch):
     assert watch(coded("g2a4", duration_s=6), times=2) == [("fly_right", "gesture")] * 2
 
