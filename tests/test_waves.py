@@ -12,6 +12,7 @@ from sentinel.inference.work import Work
 from sentinel.perception import Perception
 from sentinel.pipeline import Pipeline
 from sentinel.simulation.arms.scenes import arm_look_alikes, waving
+from sentinel.simulation.recording import write_video
 from sentinel.video.files import VideoFile
 from sentinel.workers.footage.provenance import describe_method
 from tests.support.footage import DEFAULT_RULES, alerts, events_in, frames_of, gestures, perception
@@ -49,6 +50,13 @@ def test_someone_80_px_tall_in_1080p_is_seen_and_shown(style):
         shown |= {(view.track, view.progress) for view in pipeline.view()}
     (alert,) = alerts(events)
     assert (alert.gesture.track, (2, 3)) in shown
+
+
+@pytest.mark.usefixtures("shared")
+def test_a_distant_waver_is_found_where_passers_by_widen_the_movement(tmp_path):
+    write_video(waving(100, 80, passers_by=4), tmp_path / "street.mp4")
+    with VideoFile(tmp_path / "street.mp4") as video:
+        assert len(alerts(events_in(video))) == 1
 
 
 @pytest.mark.usefixtures("shared")

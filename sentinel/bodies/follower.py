@@ -70,7 +70,7 @@ class BodyFollower:
         known += [body.trunk.square.bounds for body in self.followed(frame.time_s)]
         for square in self._search.plan(frame.time_s, motion, 1.3 * largest_px, known):
             if self._admits(Work.GLANCE):
-                sights = self._reader.everyone_in(frame, square)
+                sights = self._reader.everyone_in(frame, square, is_guess=True)
                 yield from (sight for sight in sights if sight.score >= _CLEAR_SCORE)
 
     def _consider(self, sight: Sight, motion: Sequence[Box], needs: Needs) -> None:

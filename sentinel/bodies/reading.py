@@ -16,6 +16,8 @@ _INPUT_PX, _NEAR_INPUT_PX = SIDES_PX
 """Sizes that the search for people has compiled already."""
 _DETAILED_PX = 180
 """A smaller square has nothing more to show in the larger size."""
+_CROWDED_PX = 200
+"""Passers-by widen a distant waver's movement, and in a larger square the small size loses them."""
 _LEAST_SCORE = 0.15
 _SAME_BODY = 0.8
 """In arm lengths from where it was expected."""
@@ -51,8 +53,10 @@ class BodyReader:
         if self._foreground:
             self._foreground.watch(frame)
 
-    def everyone_in(self, frame: Frame, square: Region) -> list[Sight]:
-        area, side_px = square.bounds, _INPUT_PX
+    def everyone_in(self, frame: Frame, square: Region, *, is_guess: bool = False) -> list[Sight]:
+        """`is_guess` says that the square is sized to a movement, and not to a body."""
+        area = square.bounds
+        side_px = _NEAR_INPUT_PX if is_guess and square.height > _CROWDED_PX else _INPUT_PX
         if square.height > _DETAILED_PX and not self._needs.wide:
             # The small view misplaces one wrist in six, which only a wide swing can afford.
             side_px = _NEAR_INPUT_PX
