@@ -16,7 +16,7 @@ from sentinel.config.recognition import Recognition
 from sentinel.inference.runtime import expect_callers
 from sentinel.perception import Perception
 
-app = typer.Typer(help="--development takes the people that thresholds may be chosen on.")
+app = typer.Typer(description="--development takes the people that thresholds may be chosen on.")
 
 
 @app.command()
