@@ -93,6 +93,8 @@ class DecodedFrame(Frame):
         else:
             super().__init__(time_s, *size, lambda: shown_alone(counts), counts)
         self.picture = picture
+        # PyAV 19 loses an exception that is on its way when it frees a picture with an `opaque`.
+        self.opaque, picture.opaque = picture.opaque, None
         self.quarter_turns = turns
         self.pixel_aspect = aspect
         self.packets: tuple[Packet, ...] = ()

@@ -67,7 +67,7 @@ class Tap:
         assert isinstance(frame, DecodedFrame)
         if self._raw:
             frame.packets = self._raw.compress(frame)
-        elif self._decoder and isinstance(source := frame.picture.opaque, _Pending):
+        elif self._decoder and isinstance(source := frame.opaque, _Pending):
             source.time_s, source.damaged = frame.time_s, frame.picture.is_corrupt
             source.format = _format_of(frame, self._decoder) if source.key else None
             frame.packets = tuple(self._settled(frame.time_s))

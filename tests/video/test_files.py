@@ -33,6 +33,18 @@ def test_a_title_that_is_not_utf_8_does_not_matter(tmp_path, name):
         assert (len(list(video)), video.stated_start) == (10, None)
 
 
+def test_frames_that_an_error_discards_do_not_swallow_it(tmp_path):
+    frames = read(write_clip(tmp_path / "clip.mp4"))
+
+    def then_failing():
+        while frames:
+            yield frames.pop()
+        raise SentinelError("The camera stalled.")
+
+    with pytest.raises(SentinelError, match="stalled"):
+        list(then_failing())
+
+
 def test_frames_outlive_later_frames_and_the_file(tmp_path):
     levels = range(0, 250, 5)
     clip = write_clip(tmp_path / "ramp.mp4", [np.full((64, 96, 3), v, np.uint8) for v in levels])
