@@ -28,7 +28,7 @@ class Interpreter:
         self._models = perception.models_for(settings.gestures, settings.models)
         colour = colour_of(settings.gloves)
         self._wrists = WristReader(perception.palms, perception.landmarks, colour)
-        self.joint = settings.joint and JointReader(settings.joint, perception, colour)
+        self.joint = JointReader(settings.joint, perception, colour) if settings.joint else None
         self.instructions = Instructions(settings)
         self._body: FollowedBody | None = None
         self._attempt: Attempt | None = None
