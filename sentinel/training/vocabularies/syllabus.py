@@ -69,7 +69,7 @@ VOCABULARIES = {
             "hands_on_head",
             "hazardous_materials",
         ),
-        filmed_people=16,
+        filmed_people=56,
         projected_people=100,
     ),
     "actions": Vocabulary(
