@@ -3,6 +3,7 @@
 import math
 from collections import deque
 
+from sentinel.bodies.gloves import Colour
 from sentinel.bodies.pose import Activity, BodyPose, Needs
 from sentinel.bodies.reading import BodyReader, Sight
 from sentinel.bodies.separator import Separator, wakes
@@ -34,6 +35,8 @@ class FollowedBody:
         """The track that it was last seen on."""
         self.track: TrackId | None = None
         """The one that it counts for, which its first gesture fixes."""
+        self.gloves: Colour | None = None
+        """What its hands are known to wear, which shows when a wrist has been misplaced."""
 
     @property
     def last(self) -> BodyPose:
@@ -84,6 +87,8 @@ class FollowedBody:
         return wakes(self._needs, reaches(sight.keypoints, self.trunk.arm_px))
 
     def _add(self, sight: Sight) -> None:
+        if self.gloves:
+            sight = self._reader.checked(sight, self.trunk, self.gloves)
         time_s, self.trunk = sight.frame.time_s, self._moved_to(sight)
         activity = self._separator.classify(time_s, sight.keypoints, self.trunk.arm_px)
         before = self.last if self.poses else None

@@ -1,6 +1,7 @@
 """Finds gloves of one vivid colour."""
 
 import colorsys
+import math
 from typing import NamedTuple
 
 import cv2
@@ -20,7 +21,9 @@ _VIVID_SKIN, _SHADE = 0.6, 0.8
 _PX_PER_HAND, _FACE_PX = 14, 6
 # In hand lengths. The crop reaches past the elbow, so that a sleeve runs out of it.
 _SIDE, _AHEAD, _NEAR = 4, 0.35, 0.85
-_AREA = 0.07, 1.2
+_LEAST_AREA, _MOST_AREA = 0.07, 1.2
+_TOUCHING = 1.5
+"""Between the wrists. Gloves that cross make one patch, of up to twice the size."""
 
 
 class _Skin(NamedTuple):
@@ -51,11 +54,13 @@ def glove_at(
     x, y = wrist[:2] + _AHEAD * hand_px * forearm / max(float(np.hypot(*forearm)), hand_px)
     region, px = Region(x, y, _SIDE * hand_px, _SIDE * hand_px), _SIDE * _PX_PER_HAND
     mask = glove_mask(frame.crop(region, px, px), colour, _skin(frame, keypoints, hand_px, colour))
+    other = keypoints[WRISTS[1 - side]]
+    hands = 2 if other[2] >= SURE and math.dist(wrist[:2], other[:2]) < _TOUCHING * hand_px else 1
     _, _, stats, middles = cv2.connectedComponentsWithStats(mask)
     for (left, top, width, height, area), middle in zip(stats[1:], middles[1:], strict=True):
         is_inside = min(left, top) > 0 and max(left + width, top + height) < px
         is_near = np.hypot(*(middle - px / 2)) < _NEAR * _PX_PER_HAND
-        if is_inside and is_near and _AREA[0] < area / _PX_PER_HAND**2 < _AREA[1]:
+        if is_inside and is_near and _LEAST_AREA < area / _PX_PER_HAND**2 < hands * _MOST_AREA:
             return region.to_picture(middle / px)
     return None
 

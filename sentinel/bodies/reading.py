@@ -1,12 +1,15 @@
 """Reads one body from a close look at it, with whatever else its recognisers need."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from sentinel.bodies.foreground import Foreground
+from sentinel.bodies.gloves import Colour, glove_at
 from sentinel.bodies.pose import Activity, BodyPose, Needs
 from sentinel.bodies.trunk import Trunk
 from sentinel.bodies.wrists import WristReader
-from sentinel.detection.people import Detection, PersonDetector
+from sentinel.detection.people import Detection, Joint, PersonDetector
 from sentinel.detection.window import SIDES_PX, square_within
 from sentinel.geometry import Box, Floats, Region
 from sentinel.video.frame import Frame
@@ -67,9 +70,26 @@ class BodyReader:
         return list(filter(None, (Sight.of(frame, each) for each in found)))
 
     def find(self, frame: Frame, expected: Trunk) -> Sight | None:
-        sights = self.everyone_in(frame, expected.square)
-        near = [each for each in sights if expected.distance(each.trunk) < _SAME_BODY]
-        return max(near, key=lambda it: it.score - 2 * expected.distance(it.trunk), default=None)
+        return _likeliest(self.everyone_in(frame, expected.square), expected)
+
+    def checked(self, sight: Sight, trunk: Trunk, gloves: Colour) -> Sight:
+        """Looks closer if a wrist is not in its glove: an arm along a shelf is often misplaced."""
+
+        def gloved(seen: Sight) -> int:
+            found = (
+                glove_at(seen.frame, seen.keypoints, it, trunk.hand_px, gloves) for it in (0, 1)
+            )
+            return sum(glove is not None for glove in found)
+
+        if (before := gloved(sight)) == 2:
+            return sight
+        close = _likeliest(self.everyone_in(sight.frame, trunk.upper_square), trunk)
+        if close is None or gloved(close) <= before:
+            return sight
+        keypoints = np.vstack(
+            [close.keypoints[: Joint.LEFT_HIP], sight.keypoints[Joint.LEFT_HIP :]]
+        )
+        return replace(sight, keypoints=keypoints, trunk=Trunk.of(keypoints))
 
     def describe(
         self, sight: Sight, trunk: Trunk, activity: Activity, before: BodyPose | None
@@ -85,3 +105,8 @@ class BodyReader:
             self._foreground.mask(frame.time_s, square, px) if self._foreground else None,
             self._wrists.read(frame, sight.keypoints, trunk, before) if self._wrists else hands,
         )
+
+
+def _likeliest(sights: list[Sight], expected: Trunk) -> Sight | None:
+    near = [each for each in sights if expected.distance(each.trunk) < _SAME_BODY]
+    return max(near, key=lambda it: it.score - 2 * expected.distance(it.trunk), default=None)

@@ -21,6 +21,7 @@ _BONE_ENDS = [Joint.LEFT_HIP, Joint.RIGHT_HIP, *ELBOWS, *WRISTS, Joint.RIGHT_SHO
 _BONE_LENGTHS = np.array([0.95, 0.95, 0.54, 0.54, 0.48, 0.48, 0.68])
 _HANDS_PER_ARM = 2.9
 _SQUARE_SIDE, _SQUARE_DROP = 4.4, 0.55
+_UPPER_SIDE, _UPPER_DROP = 3.3, 0.2
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -47,6 +48,12 @@ class Trunk:
         """Holds the feet, and the arms wherever they are."""
         side = _SQUARE_SIDE * self.arm_px
         return Region(self.neck[0], self.neck[1] + _SQUARE_DROP * self.arm_px, side, side)
+
+    @property
+    def upper_square(self) -> Region:
+        """Holds the arms and little else."""
+        side = _UPPER_SIDE * self.arm_px
+        return Region(self.neck[0], self.neck[1] + _UPPER_DROP * self.arm_px, side, side)
 
     def is_swept(self, motion: Sequence[Box]) -> bool:
         """Whether what moved here has the shape of two raised arms: wide, high and legless."""

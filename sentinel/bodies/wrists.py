@@ -20,6 +20,8 @@ from sentinel.video.frame import Frame
 _PRESENT = 0.5
 _ATTACHED = 0.9
 """How far a hand's wrist may be from the body's, in hand lengths."""
+_TURN = 0.35
+"""In radians."""
 
 
 class WristReader:
@@ -50,13 +52,21 @@ class WristReader:
     def hand(
         self, frame: Frame, wrist: Floats, elbow: Floats, hand_px: float, before: HandPose | None
     ) -> HandPose | None:
-        frame = SkinnedFrame(frame, self._gloves) if self._gloves else frame
+        frame = self._shown(frame)
         for palm in self._guesses(frame, wrist, elbow, hand_px, before):
             pose = self._landmarks.read(frame, palm.centre, palm.length_px, palm.angle)
             is_attached = math.dist(pose.points[WRIST], wrist) < _ATTACHED * hand_px
             if pose.presence >= _PRESENT and is_attached and 0.5 < pose.length_px / hand_px < 1.8:
                 return pose
         return None
+
+    def reread(self, frame: Frame, hand: HandPose) -> HandPose:
+        """From a crop that is turned a little, since the same crop would repeat a mistake."""
+        angle = hand.angle - math.copysign(_TURN, hand.angle)
+        return self._landmarks.read(self._shown(frame), hand.centre, hand.length_px, angle)
+
+    def _shown(self, frame: Frame) -> Frame:
+        return SkinnedFrame(frame, self._gloves) if self._gloves else frame
 
     def _guesses(
         self, frame: Frame, wrist: Floats, elbow: Floats, hand_px: float, before: HandPose | None

@@ -73,13 +73,15 @@ class Commander:
         self._prompt = None
 
     def _count(self, frame: Frame, tracks: Sequence[Track], limits: Limits) -> None:
+        followed = self._interpreter.followed_track
+        self._operators.carry_over(frame, tracks, followed)
         before = self._operators.track if self._attendance == "ready" else None
         self._operators.count(frame, tracks)
         self._attend(limits)
         if before and before != self._operators.track:
             # Arms that spread can change a box so much that its track ends and another begins.
             has_ended = all(track.id != before for track in tracks)
-            if not (has_ended and self._interpreter.is_following_operator):
+            if not (has_ended and followed == self._operators.track):
                 self.reset(_TAKEN_OVER)
 
     def _attend(self, limits: Limits) -> None:

@@ -14,6 +14,7 @@ from sentinel.commanding.signs import SignReader
 from sentinel.commands import HOVER, Command, Limits
 from sentinel.config.commands import Commands
 from sentinel.config.gloves import colour_of
+from sentinel.events import TrackId
 from sentinel.perception import Perception
 from sentinel.rules.composer import Sign, Wanted
 from sentinel.rules.instructions import Instructions
@@ -26,7 +27,7 @@ class Interpreter:
         self._recognition = perception.settings
         self._operators = operators
         self._models = perception.models_for(settings.gestures, settings.models)
-        colour = colour_of(settings.gloves)
+        self._gloves = colour = colour_of(settings.gloves)
         self._wrists = WristReader(perception.palms, perception.landmarks, colour)
         self.joint = JointReader(settings.joint, perception, colour) if settings.joint else None
         self.instructions = Instructions(settings)
@@ -41,9 +42,9 @@ class Interpreter:
         return replace(Needs.of_all([joint, *(each.needs for each in self._models)]), hands=False)
 
     @property
-    def is_following_operator(self) -> bool:
-        """Whether the body that it last read is on the operator's present track."""
-        return self._body is not None and self._body.owner == self._operators.track
+    def followed_track(self) -> TrackId | None:
+        """The one that the body it last read is on now."""
+        return self._body.owner if self._body else None
 
     def read(self, frame: Frame, bodies: Sequence[FollowedBody], limits: Limits) -> list[Command]:
         theirs = (it for it in bodies if it.owner == self._operators.track)
@@ -69,7 +70,7 @@ class Interpreter:
         time_s = frame.time_s
         if body and body.last.time_s == time_s:
             # As a body with a count, it is the last that an overloaded camera gives up.
-            body.track = body.track or body.owner
+            body.track, body.gloves = body.track or body.owner, self._gloves
             yield self._follow(frame, body, limits)
         elif not body and self._attempt and self._operators.lowered_s > self._attempt.raised_s:
             self._attempt.has_dropped = True

@@ -21,6 +21,8 @@ _LOST_S = 1.8
 _BARE_S = 4.0
 """For how long an operator may have both hands out of sight."""
 _CLEAR_SCORE = 0.4
+_SAME_NECK = 0.2
+"""In arm lengths."""
 
 
 class Operators:
@@ -40,6 +42,19 @@ class Operators:
         if time_s - self._rivalled_s <= _LOST_S:
             return "two_operators"
         return "ready" if time_s - self._seen_s <= _LOST_S else "no_operator"
+
+    def carry_over(self, frame: Frame, tracks: Sequence[Track], owner: TrackId | None) -> None:
+        """`owner` is the track that the operator's followed body is on now.
+
+        One outstretched arm can give a person two boxes, and the new one may outlive the old.
+        """
+        pair = [it for it in tracks if it.id in (self.track, owner)]
+        if owner is None or len(pair) < 2 or self.track is None:
+            return
+        first, second = (Sight.of(frame, it.detection) for it in pair)
+        if first and second and first.trunk.distance(second.trunk) < _SAME_NECK:
+            self._gloved_s[owner] = self._gloved_s.pop(self.track, -math.inf)
+            self.track = owner
 
     def count(self, frame: Frame, tracks: Sequence[Track]) -> None:
         """Takes the tracks of each search for people."""

@@ -30,7 +30,7 @@ class _Span(NamedTuple):
 
 
 _SPANS = {
-    AWAY: _Span(45, 90, 0.72),
+    AWAY: _Span(40, 90, 0.66),
     45: _Span(8, 37, 0.76),
     90: _Span(-30, 3, 0.82),
     135: _Span(-62, -36, 0.82),
