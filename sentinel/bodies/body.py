@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from itertools import islice
 
 from sentinel.bodies.gloves import Colour
 from sentinel.bodies.pose import Activity, BodyPose, Needs
@@ -15,7 +16,8 @@ from sentinel.video.frame import Frame
 STEP_S = 0.099
 """Frames of any rate from 5 a second then give 5 to 10 poses a second."""
 
-_IDLE_STEP_S = 0.39
+_IDLE_STEP_S, _RESTING_STEP_S = 0.39, 0.19
+_RESTING_POSES = 3
 _HISTORY_S = 4.5
 _LOST_S = 1.0
 _LINGER_S, _LINGER_GESTURED_S = 1.2, 3.0
@@ -37,6 +39,8 @@ class FollowedBody:
         """The one that it counts for, which its first gesture fixes."""
         self.gloves: Colour | None = None
         """What its hands are known to wear, which shows when a wrist has been misplaced."""
+        self.spared: set[Activity] = set()
+        """While its arms do one of these, whoever reads it can make do with fewer poses."""
 
     @property
     def last(self) -> BodyPose:
@@ -75,8 +79,12 @@ class FollowedBody:
     @property
     def _step_s(self) -> float:
         """A pose that is held is only checked on, unless a recogniser reads such poses."""
-        is_idle = self.last.activity is Activity.STATIC
-        return _IDLE_STEP_S if is_idle and Activity.STATIC not in self._needs.activities else STEP_S
+        is_unread = Activity.STATIC in self.spared or Activity.STATIC not in self._needs.activities
+        if self.last.activity is Activity.STATIC and is_unread:
+            return _IDLE_STEP_S
+        lately = {pose.activity for pose in islice(reversed(self.poses), _RESTING_POSES)}
+        is_resting = lately == {Activity.NEUTRAL} and Activity.NEUTRAL in self.spared
+        return _RESTING_STEP_S if is_resting else STEP_S
 
     def _moved_to(self, sight: Sight) -> Trunk:
         """Its size changes slowly, or one misread arm would make the next look miss it."""

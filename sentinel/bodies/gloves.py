@@ -1,7 +1,7 @@
 """Finds gloves of one vivid colour."""
 
 import colorsys
-import math
+from functools import partial
 from typing import NamedTuple
 
 import cv2
@@ -21,9 +21,7 @@ _VIVID_SKIN, _SHADE = 0.6, 0.8
 _PX_PER_HAND, _FACE_PX = 14, 6
 # In hand lengths. The crop reaches past the elbow, so that a sleeve runs out of it.
 _SIDE, _AHEAD, _NEAR = 4, 0.35, 0.85
-_LEAST_AREA, _MOST_AREA = 0.07, 1.2
-_TOUCHING = 1.5
-"""Between the wrists. Gloves that cross make one patch, of up to twice the size."""
+_AREA = 0.07, 1.2
 
 
 class _Skin(NamedTuple):
@@ -43,8 +41,20 @@ def glove_mask(image: Image, colour: Colour, skin: _Skin = _UNLIKE) -> Image:
     return np.where(_has_hue(2.0 * hues, colour) & is_vivid, 255, 0).astype("u1")
 
 
+def is_in_glove(frame: Frame, keypoints: Floats, side: int, hand_px: float, colour: Colour) -> bool:
+    """For someone known to wear a pair, whose gloves make one patch when they touch."""
+    find = partial(glove_at, frame, keypoints, side, hand_px, colour)
+    return find() is not None or find(may_touch=True) is not None
+
+
 def glove_at(
-    frame: Frame, keypoints: Floats, side: int, hand_px: float, colour: Colour
+    frame: Frame,
+    keypoints: Floats,
+    side: int,
+    hand_px: float,
+    colour: Colour,
+    *,
+    may_touch: bool = False,
 ) -> Floats | None:
     """The middle of the glove at the end of an arm: a patch of the colour, the size of a hand."""
     wrist, elbow = keypoints[WRISTS[side]], keypoints[ELBOWS[side]]
@@ -54,13 +64,15 @@ def glove_at(
     x, y = wrist[:2] + _AHEAD * hand_px * forearm / max(float(np.hypot(*forearm)), hand_px)
     region, px = Region(x, y, _SIDE * hand_px, _SIDE * hand_px), _SIDE * _PX_PER_HAND
     mask = glove_mask(frame.crop(region, px, px), colour, _skin(frame, keypoints, hand_px, colour))
-    other = keypoints[WRISTS[1 - side]]
-    hands = 2 if other[2] >= SURE and math.dist(wrist[:2], other[:2]) < _TOUCHING * hand_px else 1
+    if may_touch and (other := keypoints[WRISTS[1 - side]])[2] >= SURE:
+        pixels = region.to_picture((np.indices((px, px)).T.reshape(-1, 2) + 0.5) / px)
+        to_own, to_other = (np.hypot(*(pixels - it[:2]).T) for it in (wrist, other))
+        mask[(to_other < to_own).reshape(px, px)] = 0
     _, _, stats, middles = cv2.connectedComponentsWithStats(mask)
     for (left, top, width, height, area), middle in zip(stats[1:], middles[1:], strict=True):
         is_inside = min(left, top) > 0 and max(left + width, top + height) < px
         is_near = np.hypot(*(middle - px / 2)) < _NEAR * _PX_PER_HAND
-        if is_inside and is_near and _LEAST_AREA < area / _PX_PER_HAND**2 < hands * _MOST_AREA:
+        if is_inside and is_near and _AREA[0] < area / _PX_PER_HAND**2 < _AREA[1]:
             return region.to_picture(middle / px)
     return None
 

@@ -1,11 +1,12 @@
 """Reads one body from a close look at it, with whatever else its recognisers need."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from sentinel.bodies.foreground import Foreground
-from sentinel.bodies.gloves import Colour, glove_at
+from sentinel.bodies.gloves import Colour, is_in_glove
 from sentinel.bodies.pose import Activity, BodyPose, Needs
 from sentinel.bodies.trunk import Trunk
 from sentinel.bodies.wrists import WristReader
@@ -76,10 +77,8 @@ class BodyReader:
         """Looks closer if a wrist is not in its glove: an arm along a shelf is often misplaced."""
 
         def gloved(seen: Sight) -> int:
-            found = (
-                glove_at(seen.frame, seen.keypoints, it, trunk.hand_px, gloves) for it in (0, 1)
-            )
-            return sum(glove is not None for glove in found)
+            seen_in = partial(is_in_glove, seen.frame, seen.keypoints)
+            return sum(seen_in(side, trunk.hand_px, gloves) for side in (0, 1))
 
         if (before := gloved(sight)) == 2:
             return sight

@@ -31,6 +31,7 @@ class Interpreter:
         self._wrists = WristReader(perception.palms, perception.landmarks, colour)
         self.joint = JointReader(settings.joint, perception, colour) if settings.joint else None
         self.instructions = Instructions(settings)
+        self._alerting = Needs.of_all(it.needs for it in perception.body_recognisers).activities
         self._body: FollowedBody | None = None
         self._attempt: Attempt | None = None
         self._read_s = self._raised_s = self._interrupted_s = -math.inf
@@ -72,6 +73,7 @@ class Interpreter:
             # As a body with a count, it is the last that an overloaded camera gives up.
             body.track, body.gloves = body.track or body.owner, self._gloves
             yield self._follow(frame, body, limits)
+            body.spared = self._spared()
         elif not body and self._attempt and self._operators.lowered_s > self._attempt.raised_s:
             self._attempt.has_dropped = True
         self._end_attempt(time_s)
@@ -98,6 +100,12 @@ class Interpreter:
             attempt.sign = sign
             return instructions.give(sign, frame.time_s, limits)
         return None
+
+    def _spared(self) -> set[Activity]:
+        """A sign that has been read need not be watched, unless another may follow with no rest."""
+        is_read = self._attempt is not None and self._is_spent(self._attempt)
+        is_done = is_read and not (self.instructions.stops or self.joint)
+        return {Activity.NEUTRAL, *([Activity.STATIC] if is_done else [])} - self._alerting
 
     def _note(self, pose: BodyPose) -> None:
         time_s = pose.time_s

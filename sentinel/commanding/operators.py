@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Literal
 
-from sentinel.bodies.gloves import Colour, glove_at
+from sentinel.bodies.gloves import Colour, glove_at, is_in_glove
 from sentinel.bodies.pose import BodyPose
 from sentinel.bodies.reading import BodyReader, Sight
 from sentinel.bodies.separator import raised_sides
@@ -77,7 +77,7 @@ class Operators:
         if not sides:
             return None if colour else True
         for side in sides:
-            if colour and glove_at(frame, pose.keypoints, side, trunk.hand_px, colour) is None:
+            if colour and not is_in_glove(frame, pose.keypoints, side, trunk.hand_px, colour):
                 return False
         if self.track:
             self._seen_s = self._gloved_s[self.track] = frame.time_s

@@ -80,8 +80,7 @@ class Analyst:
                 # Commands first: they are a few bytes, and an alert's snapshot takes time to make.
                 if relay:
                     relay.pass_on(arrival)
-                    if relay.has_operator:
-                        self._scheduler.welcome()
+                    self._scheduler.has_operator = relay.has_operator
                 reporter.observe(events, arrival)
 
             while not stopping.is_set():

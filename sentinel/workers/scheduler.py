@@ -74,6 +74,8 @@ class Scheduler(Pace):
         self.meter = Meter()
         self.stays_awake = False
         """It neither rests nor dozes, as befits a camera that a vehicle depends on."""
+        self.has_operator = False
+        """Its searches are then not rationed, since a late one would lose the operator."""
         self._key_frames = MotionDetector()
         self._key_frame_box: Box | None = None
         self._pressure = pressure
@@ -198,6 +200,8 @@ class Scheduler(Pace):
         return self._shows(Work.GESTURE) or self._shows(Work.RAISED)
 
     def _is_rationed(self, cut: Cut) -> bool:
+        if self.has_operator and cut is Cut.SEARCHES:
+            return False
         return self._spent_s > _MODEST_SPENDING_S and not self._is_welcoming() and self._is_cut(cut)
 
     def _is_cut(self, cut: Cut) -> bool:

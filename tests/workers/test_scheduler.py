@@ -215,3 +215,9 @@ def test_someone_who_enters_an_empty_scene_is_watched_in_full_for_a_while(machin
         in_full.append(machine.admitted(camera, works=looks) == looks and camera.must_wake())
         machine.now_s += 1
     assert in_full == [True] * 8 + [False] * 4
+
+
+def test_a_late_camera_with_an_operator_keeps_its_searches_and_gives_up_glances(machine):
+    camera = machine.camera(Work.GESTURE)
+    camera.has_operator = True
+    assert machine.admitted(camera, late_s=1.0) == [Work.GESTURE, Work.RAISED, Work.PEOPLE]
