@@ -12,7 +12,7 @@ from sentinel.simulation.arms.tasks import ORANGE, Pointing, Sign, instructing
 from sentinel.simulation.recording import film_once
 from sentinel.simulation.scene import Scene
 
-DEVELOPMENT_PERSON, TEST_PERSON = 5100, 9200
+DEVELOPMENT_PERSON, TEST_PERSON = 5100, 9400
 GRAMMAR = Tasks()
 ORDERS = list(permutations(range(4)))
 KINDS = {
