@@ -1,13 +1,13 @@
 """How the cameras stand right now. Workers write it, the dashboard reads it, nothing is kept.
 
-Its dicts are replaced and never changed, so any thread may read one.
+Any thread may read its dicts. `cameras`, `pauses` and `rounds` are replaced when they change, and
+only then. The rest change many times a second and in place, so copy one to walk through it.
 """
 
 import logging
-import math
 import threading
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -51,7 +51,8 @@ class Board:
         self.detector: DetectorStatus | None = None
         self._reported: dict[str, CameraStatus] = {}
         self._previews: dict[str, tuple[float, Preview]] = {}
-        self._asked_at_s = -math.inf
+        self._asked_at_s: dict[str, float] = {}
+        self._minute: datetime | None = None
         self._lock = threading.RLock()
         self.arrange(cameras, {})
 
@@ -59,6 +60,15 @@ class Board:
         """Each camera with its status, as of one moment."""
         with self._lock:
             return [(camera, self.statuses[camera.id]) for camera in self.cameras.values()]
+
+    def standing_of(self, camera_id: str) -> tuple[Camera, CameraStatus] | None:
+        with self._lock:
+            camera = self.cameras.get(camera_id)
+            return (camera, self.statuses[camera_id]) if camera else None
+
+    def reported(self) -> dict[str, CameraStatus]:
+        """As the workers gave them, before pauses and schedules. `set_status` takes these."""
+        return self._reported.copy()
 
     def arrange(self, cameras: Iterable[Camera], pauses: Mapping[str, Pause]) -> None:
         """Sets which cameras there are. Those that need not reconnect keep their status."""
@@ -74,14 +84,20 @@ class Board:
             self.reaches = {key: reach for key, reach in self.reaches.items() if key in wanted}
             self.loads = {key: load for key, load in self.loads.items() if key in same}
             self._previews = {key: last for key, last in self._previews.items() if key in same}
+            self._asked_at_s = {k: at_s for k, at_s in self._asked_at_s.items() if k in wanted}
+            self._minute = None
             self.keep_time(datetime.now(UTC))
 
     def keep_time(self, now: datetime) -> None:
         """Ends the pauses that have run out, and arms and disarms by the schedules."""
+        minute = now.replace(second=0, microsecond=0)
         with self._lock:
-            self.pauses = {key: pause for key, pause in self.pauses.items() if now < pause.until}
-            for camera in self.cameras.values():
-                self._show(camera, now)
+            if ended := {key for key, pause in self.pauses.items() if pause.until <= now}:
+                self.pauses = {key: pause for key, pause in self.pauses.items() if key not in ended}
+            # Schedules are given in whole minutes.
+            due, self._minute = self.cameras if minute != self._minute else ended, minute
+            for camera_id in due:
+                self._show(self.cameras[camera_id], now)
 
     def resumes_at(self, camera: Camera) -> datetime | None:
         """When a paused or disarmed camera will next be watched. None for any other."""
@@ -93,13 +109,13 @@ class Board:
 
     def set_status(self, camera_id: str, status: CameraStatus) -> None:
         with self._lock:
-            if self._is_connected(camera_id):
+            if status != self._reported.get(camera_id) and self._is_connected(camera_id):
                 self._reported[camera_id] = status
                 self._show(self.cameras[camera_id], datetime.now(UTC))
 
     def set_loads(self, loads: Mapping[str, CameraLoad]) -> None:
         with self._lock:
-            self.loads = self.loads | {k: v for k, v in loads.items() if self._is_connected(k)}
+            self.loads |= {key: load for key, load in loads.items() if self._is_connected(key)}
 
     def set_round(self, camera_id: str, number: int) -> None:
         with self._lock:
@@ -114,7 +130,7 @@ class Board:
         elif status.state != "offline" and not camera.is_armed(now):
             status = _disarmed(status)
         if status != self.statuses[camera.id]:
-            self.statuses = self.statuses | {camera.id: status}
+            self.statuses[camera.id] = status
             is_fault = status.fault or (status.detail and status.state not in RESTING)
             level = logging.WARNING if is_fault else logging.INFO
             log.log(level, f'Camera "{camera.id}" is {status.state}. {status.detail}'.strip())
@@ -131,22 +147,36 @@ class Board:
 
     def set_reach(self, camera_id: str, reach: Reach) -> None:
         with self._lock:
-            self.reaches = self.reaches | {camera_id: reach}
+            self.reaches[camera_id] = reach
 
     @property
-    def previews_wanted(self) -> bool:
-        return time.monotonic() - self._asked_at_s < _WATCHED_FOR_S
+    def previews_wanted(self) -> frozenset[str]:
+        return self.previewed(self._asked_at_s.copy())
+
+    def previewed(self, camera_ids: Iterable[str]) -> frozenset[str]:
+        """Those among them that somebody is looking at."""
+        oldest_s, asked_at_s = time.monotonic() - _WATCHED_FOR_S, self._asked_at_s
+        return frozenset(key for key in camera_ids if asked_at_s.get(key, oldest_s) > oldest_s)
+
+    def want_previews(self, camera_ids: Iterable[str]) -> None:
+        """Has their workers make them for the next few seconds."""
+        with self._lock:
+            self._asked_at_s |= dict.fromkeys(self.cameras.keys() & camera_ids, time.monotonic())
 
     def set_preview(self, preview: Preview) -> None:
         with self._lock:
             if self._is_connected(preview.camera_id):
-                self._previews = self._previews | {preview.camera_id: (time.monotonic(), preview)}
+                self._previews[preview.camera_id] = time.monotonic(), preview
 
-    def previews_after(self, cursor: float) -> tuple[float, list[Preview]]:
+    def previews_after(
+        self, cursor: float, camera_ids: Collection[str]
+    ) -> tuple[float, list[Preview]]:
         """The fresh previews that came since the call that gave `cursor`, and the next cursor.
 
         Asking is what keeps the workers making them.
         """
-        now_s = self._asked_at_s = time.monotonic()
+        self.want_previews(camera_ids)
+        now_s = time.monotonic()
         oldest_s = max(cursor, now_s - _PREVIEW_FRESH_S)
-        return now_s, [preview for at_s, preview in self._previews.values() if at_s >= oldest_s]
+        latest = filter(None, map(self._previews.get, camera_ids))
+        return now_s, [preview for at_s, preview in latest if at_s >= oldest_s]

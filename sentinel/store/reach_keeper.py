@@ -27,7 +27,7 @@ class ReachKeeper:
             for row in session.scalars(select(StoredReach)):
                 lengths = tuple(map(tuple, row.cells))
                 board.set_reach(row.camera_id, Reach(row.width, row.height, lengths))
-        self._saved = board.reaches
+        self._saved = board.reaches.copy()
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._run, name="hand size maps")
         self._thread.start()
@@ -52,7 +52,7 @@ class ReachKeeper:
 
     def _save(self) -> None:
         with self._lock:
-            reaches = self._board.reaches
+            reaches = self._board.reaches.copy()
             rows = [
                 StoredReach(camera_id=key, width=new.width, height=new.height, cells=new.lengths_px)
                 for key, new in reaches.items()

@@ -111,7 +111,7 @@ class Analyst:
     def _send_preview(self, pipeline: Pipeline, arrival: Arrival, run: str) -> None:
         now_s, frame = time.monotonic(), arrival.frame
         since_s = now_s - self._previewed_at_s
-        if not self._uplink.previews_wanted or since_s < _PREVIEW_PERIOD_S:
+        if self._camera.id not in self._uplink.previews_wanted or since_s < _PREVIEW_PERIOD_S:
             return
         tracks = tuple(pipeline.view())
         # Pictures for the wall are the first thing to thin out: reading hands comes first.

@@ -134,7 +134,8 @@ class Keeper:
                 changed_s = time.monotonic()
             if worker.hung and not self._successor:
                 self._prepare_successor(worker.hung)
-            worker.order(Orders(cameras, self._board.previews_wanted, self._board.rounds))
+            previews = self._board.previewed(self.camera_ids)
+            worker.order(Orders(cameras, previews, self._board.rounds))
         reason = worker.end()
         if worker.ready and worker.crashed and time.monotonic() - changed_s < _STEADY_AFTER_S:
             self._split(cameras)

@@ -12,7 +12,8 @@ class Orders:
     """What the worker should be doing. Each replaces the last."""
 
     cameras: tuple[Camera, ...]
-    previews: bool
+    previews: frozenset[str] = frozenset()
+    """The cameras that somebody is looking at."""
     rounds: dict[str, int] = field(default_factory=dict)
     """The board's."""
 

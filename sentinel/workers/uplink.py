@@ -13,10 +13,10 @@ class Uplink:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._sending = threading.Lock()
-        self.orders = Orders((), previews=False)
+        self.orders = Orders(())
 
     @property
-    def previews_wanted(self) -> bool:
+    def previews_wanted(self) -> frozenset[str]:
         return self.orders.previews
 
     def send(self, report: Report) -> None:

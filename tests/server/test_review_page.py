@@ -45,7 +45,7 @@ BRIGHTNESS_AT = """async (video, seconds) => {
 class OneFold:
     """Stands for the pipeline, which sees a fold in one picture of the ramp, and for the pipe."""
 
-    previews_wanted = False
+    previews_wanted = frozenset()
 
     def __init__(self, recorder):
         self._recorder, self._has_folded = recorder, False

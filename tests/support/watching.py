@@ -17,7 +17,7 @@ BACK_WITHIN_S = 10
 class Watcher:
     """Stands for both the pipeline, noting the frames that it is given, and the server."""
 
-    previews_wanted = False
+    previews_wanted = frozenset()
 
     def __init__(self, camera):
         self.frames, self.step_s = [], 0

@@ -17,10 +17,10 @@ from tests.support.waiting import until
 class Rig:
     """Stands for both the pipeline and the server."""
 
-    previews_wanted = False
+    previews_wanted = frozenset()
 
     def __init__(self, script):
-        self.orders = Orders((), previews=False)
+        self.orders = Orders(())
         self.reports, self.resets, self.stepped_s = [], 0, []
         self.pressure = Pressure()
         self.scheduler = Scheduler(self.pressure)
@@ -77,7 +77,7 @@ def test_a_command_goes_ahead_of_a_snapshot_and_is_dated_by_its_frame():
 def test_a_new_round_drops_what_was_half_composed():
     with watched() as rig:
         until(lambda: rig.reports)
-        rig.orders = Orders((), previews=False, rounds={"field": 2})
+        rig.orders = Orders((), rounds={"field": 2})
         until(lambda: rig.reports[-1].round == 2)
     assert (rig.reports[0].round, rig.resets) == (0, 1)
 

@@ -22,7 +22,7 @@ class Rig:
     """Stands for both the pipeline and the server."""
 
     def __init__(self, connect, react=lambda _: []):
-        self.previews_wanted = False
+        self.previews_wanted = frozenset()
         self.pipelines, self.times_s, self.reports = 0, [], []
         self.undecided = []
         self._react = react
@@ -156,9 +156,10 @@ def test_a_failed_pipeline_is_replaced_under_a_new_run(rig):
 
 def test_previews_are_made_only_while_they_are_wanted(rig):
     camera = rig(stream)
+    camera.previews_wanted = {"yard"}
     until(lambda: len(camera.times_s) > 20)
     assert camera.reports == []
-    camera.previews_wanted = True
+    camera.previews_wanted = {"lobby"}
     assert until(lambda: camera.sent(Preview))[0].camera_id == "lobby"
 
 

@@ -65,8 +65,7 @@ def outcome_of_test(camera: Camera, inspector: Inspector) -> CameraTest:
 
 
 def view(camera: Camera, board: Board) -> CameraView:
-    _, previews = board.previews_after(0.0)
-    preview = next((each for each in previews if each.camera_id == camera.id), None)
+    _, previews = board.previews_after(0.0, [camera.id])
     cells = board.reaches.get(camera.id, Reach()).cells()
     reach = ReachOut(
         columns=COLUMNS,
@@ -75,7 +74,7 @@ def view(camera: Camera, board: Board) -> CameraView:
         ample_px=AMPLE_HAND_PX,
         cells=[ReachCell.model_validate(cell) for cell in cells],
     )
-    return CameraView(picture=_picture(preview) if preview else None, reach=reach)
+    return CameraView(picture=_picture(previews[0]) if previews else None, reach=reach)
 
 
 def _picture(preview: Preview) -> CameraPicture:

@@ -150,7 +150,8 @@ def state(query: StateQuery) -> StateOut:
 @blueprint.output(PreviewsOut)
 def previews(query: PreviewQuery) -> PreviewsOut:
     """Get each camera's latest picture. Cameras make them only while somebody keeps asking."""
-    cursor, fresh = current_site().board.previews_after(query.cursor)
+    board = current_site().board
+    cursor, fresh = board.previews_after(query.cursor, board.cameras)
     return PreviewsOut(cursor=cursor, previews=[_preview(preview) for preview in fresh])
 
 

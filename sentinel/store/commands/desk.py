@@ -132,8 +132,8 @@ class Desk:
                     self._review(post)
 
     def _review(self, post: Post) -> None:
-        watched = {each.id: (each, now) for each, now in self._board.standing() if each.commands}
-        camera, status = watched.get(post.camera.id, (post.camera, _GONE))
+        standing = self._board.standing_of(post.camera.id)
+        camera, status = standing if standing and standing[0].commands else (post.camera, _GONE)
         sees, is_disarmed = post.sees_with(status) and not self._stopped, status.state == "disarmed"
         is_switched = is_disarmed != post.is_disarmed or camera.trial != post.camera.trial
         if is_switched or (post.is_seeing and not sees):
