@@ -10,6 +10,7 @@ from sentinel.config.advice import advise
 from sentinel.config.camera import Camera
 from sentinel.config.commands import Commands
 from sentinel.config.document import Document, Problem, slips_in
+from sentinel.config.evidence import EvidenceSettings, EvidenceStore
 from sentinel.config.footage import Footage
 from sentinel.config.server import Server
 from sentinel.config.site import Config, Database
@@ -77,6 +78,7 @@ def _with_paths_from(folder: Path, config: Config) -> Config:
             "cameras": tuple(_camera_from(folder, camera) for camera in config.cameras),
             "recognition": recognition.model_copy(update=models),
             "database": _database_from(folder, config.database),
+            "evidence": _evidence_from(folder, config.evidence),
             "footage": _footage_from(folder, config.footage),
             "server": _server_from(folder, config.server),
         }
@@ -109,6 +111,13 @@ def _model_from(folder: Path, model: str) -> str:
         return model
     path = _path_from(folder, model)
     return path if Path(model).name != model or os.path.lexists(path) else model
+
+
+def _evidence_from(folder: Path, evidence: EvidenceSettings) -> EvidenceSettings:
+    if not (evidence.store and evidence.store.folder):
+        return evidence
+    store = EvidenceStore(folder=Path(_path_from(folder, str(evidence.store.folder))))
+    return evidence.model_copy(update={"store": store})
 
 
 def _footage_from(folder: Path, footage: Footage) -> Footage:

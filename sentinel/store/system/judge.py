@@ -147,8 +147,8 @@ class Judge:
 
     def _raised_after_s(self, kind: Kind) -> float:
         # Workers have judged a picture for long enough, and storage has no reconnection to ride
-        # out. A busy moment and a subscriber's restart are ordinary.
-        scale = {"lost": 1, "picture": 1 / 3, "storage": 1 / 3, "slow": 2, "subscriber": 2}[kind]
+        # out. A busy moment, and the restart of a subscriber or an evidence store, are ordinary.
+        scale = {"lost": 1, "picture": 1 / 3, "storage": 1 / 3}.get(kind, 2)
         return scale * self._settings.fault_after
 
     def _cleared_after_s(self, key: Key) -> float:

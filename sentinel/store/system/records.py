@@ -6,7 +6,7 @@ from typing import Literal
 
 from sentinel.store.records import CameraFault
 
-Kind = Literal["lost", "picture", "slow", "subscriber", "storage"]
+Kind = Literal["lost", "picture", "slow", "subscriber", "storage", "evidence"]
 Fault = CameraFault | Literal["failing", "unwritable"]
 Ending = Literal["mended", "withdrawn"]
 """A withdrawn camera was paused or removed while it was still at fault."""
@@ -23,6 +23,7 @@ _HEADLINES: dict[Kind, tuple[str, str]] = {
     "subscriber": ("Subscriber failing", "{count} subscribers failing"),
     "slow": ("The server is too slow for its cameras",) * 2,
     "storage": ("Sentinel cannot store alerts",) * 2,
+    "evidence": ("The evidence store is not available",) * 2,
 }
 
 

@@ -9,7 +9,7 @@ from sentinel.config.camera import Camera
 from sentinel.store.board import Board
 from sentinel.store.records import CameraFault, CameraStatus
 from sentinel.store.system.judge import Key, Reading, Readings
-from sentinel.store.system.records import Subject
+from sentinel.store.system.records import Kind, Subject
 
 _LONGEST_CONNECTING_S = 120.0
 _LEAST_FREE_BYTES = 16 * 2**20
@@ -49,8 +49,8 @@ def subscriber_readings(failing: Iterable[str]) -> Readings:
     return {("subscriber", name): Subject("failing", detail, name, name) for name in failing}
 
 
-def storage_readings(problem: str | None) -> Readings:
-    return {("storage", ""): Subject("unwritable", problem)} if problem else {}
+def storage_readings(problem: str | None, kind: Kind = "storage") -> Readings:
+    return {(kind, ""): Subject("unwritable", problem)} if problem else {}
 
 
 def folder_problem(folder: Path) -> str | None:

@@ -39,6 +39,7 @@ class Watchdog:
         commits: Changes,
         board: Board,
         unstored: Callable[[], Sized],
+        evidence_problem: Callable[[], str | None] = lambda: None,
     ) -> None:
         """`unstored` gives the gesture alerts that the database is refusing."""
         self.ledger = Ledger(database, outbox, commits)
@@ -48,6 +49,7 @@ class Watchdog:
         self._folder = folder
         self._outbox = outbox
         self._unstored = unstored
+        self._evidence_problem = evidence_problem
         self._cameras = survey.CameraSurvey(board)
         self._backlog = Backlog(folder)
         self._sent_keys: set[str] = set()
@@ -96,6 +98,7 @@ class Watchdog:
             **self._cameras.read(now_s),
             **survey.subscriber_readings(self._outbox.failing_subscribers()),
             **survey.storage_readings(self.storage_problem),
+            **survey.storage_readings(self._evidence_problem(), "evidence"),
         }
         with self._lock:
             self._note(self._judge.update(readings, now_s, datetime.now(UTC)))

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any, Literal
 
-from sqlalchemy import JSON, Index, Text
+from sqlalchemy import JSON, BigInteger, Index, Text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from sentinel.store.tables.base import Table
@@ -14,7 +14,7 @@ ReviewState = Literal["open", "dismissed", "raised", "dropped"]
 
 
 class StoredClip(Table):
-    """Its files are in the data folder. It may belong to several alerts, and they have several."""
+    """It may belong to several alerts, and they have several."""
 
     __tablename__ = "clips"
     __table_args__ = (Index("ix_clips_signaller", "run", "track"),)
@@ -35,6 +35,18 @@ class StoredClip(Table):
     duration_s: Mapped[float | None]
     folds: Mapped[list[dict[str, Any]]] = mapped_column(JSON)
     """Each a `Fold`, timed from the clip's first picture."""
+
+
+class StoredFile(Table):
+    """A clip's file in the evidence store. It outlasts its clip until the store has deleted it."""
+
+    __tablename__ = "stored_files"
+
+    clip_id: Mapped[str] = mapped_column(primary_key=True)
+    name: Mapped[str] = mapped_column(primary_key=True)
+    size_bytes: Mapped[int] = mapped_column(BigInteger)
+    has_arrived: Mapped[bool]
+    """Until then it is in the data folder of the server that made it."""
 
 
 class StoredPossible(Table):
