@@ -1,6 +1,6 @@
 """How soon an alert is on screen, and each page shows its data, with a million alerts stored.
 
-python benchmarks/dashboard.py [--alerts 1000000] [--days 365] [--loads 40] [--only history]
+python -m benchmarks.dashboard [--alerts 1000000] [--days 365] [--loads 40] [--only history]
 
 The server and Chromium are real. The alerts are simulated, and no camera worker runs.
 """
@@ -20,10 +20,10 @@ from typing import Annotated
 
 import numpy as np
 import typer
-from dashboard_server import ServerProcess
 from playwright.sync_api import Page, ViewportSize, sync_playwright
-from stored_alerts import CAMERAS, FILTER_VALUES, RARE_CAMERA, cached_database
 
+from benchmarks.dashboard_server import ServerProcess
+from benchmarks.stored_alerts import CAMERAS, FILTER_VALUES, RARE_CAMERA, cached_database
 from sentinel.server.pages import PAGES
 
 ALERT_TARGET_MS, PAGE_TARGET_MS = 300, 200

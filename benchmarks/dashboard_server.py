@@ -11,8 +11,9 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import httpx
-from stored_alerts import CAMERAS
+import psutil
 
+from benchmarks.stored_alerts import CAMERAS
 from sentinel.cli.service import Service, running
 from sentinel.config.camera import Camera
 from sentinel.config.server import Server
@@ -66,8 +67,7 @@ class ServerProcess:
         return self._process.submit(time.process_time).result()
 
     def resident_mb(self) -> float:
-        pages = int(Path(f"/proc/{self._pid}/statm").read_text().split()[1])
-        return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
+        return psutil.Process(self._pid).memory_info().rss / 1e6
 
 
 def _film(path: Path) -> bytes:

@@ -1,4 +1,6 @@
-"""Compares ways to enhance spoiled pictures of real hands and people: python ... SHARED_DATA
+"""Compares ways to enhance spoiled pictures of real hands and people.
+
+    python -m benchmarks.enhancement ../shared/data
 
 A hand counts when its pose is read as in the clean, full-size photograph. A person counts when
 found again where the detector found them in the clean one.

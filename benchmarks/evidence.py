@@ -1,4 +1,4 @@
-"""The CPU time that evidence costs: `python benchmarks/evidence.py VIDEO`, with H.264 in it."""
+"""The CPU time that evidence costs: `python -m benchmarks.evidence VIDEO`, with H.264 in it."""
 
 import argparse
 import itertools

@@ -1,6 +1,6 @@
 """What a footage job takes from live cameras. Linux only.
 
-    python benchmarks/footage.py VIDEO [--cameras N] [--seconds S]
+    python -m benchmarks.footage VIDEO [--cameras N] [--seconds S]
 
 The cameras loop the video and the job analyses it. All share one core, which the cameras alone
 should fill. The job runs once as the server runs it, and once at the usual priority to compare.
@@ -15,17 +15,13 @@ from contextlib import nullcontext
 from pathlib import Path
 from unittest.mock import patch
 
+from benchmarks.processes import own_cpu_s
 from sentinel.cli.service import Service, running
 from sentinel.config.camera import Camera
 from sentinel.config.footage import Footage
 from sentinel.config.server import Server
 from sentinel.config.site import Config
 from sentinel.store.footage import names
-
-
-def cpu_s(pid: int) -> float:
-    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
 def children() -> set[int]:
@@ -43,9 +39,9 @@ def compete(service: Service, video: Path, seconds: float) -> tuple[float, float
     recording = archive.pick(names.to_text(video), "benchmark", None)
     wait_until(lambda: children() - workers)
     pids = [*(children() - workers), *workers]
-    before = [cpu_s(pid) for pid in pids]
+    before = [own_cpu_s(pid) for pid in pids]
     time.sleep(seconds)
-    job_s, *cameras_s = (cpu_s(pid) - start_s for pid, start_s in zip(pids, before, strict=True))
+    job_s, *cameras_s = (own_cpu_s(pid) - was_s for pid, was_s in zip(pids, before, strict=True))
     archive.remove(recording.id)
     wait_until(lambda: children() <= workers)
     return sum(cameras_s), job_s

@@ -1,6 +1,6 @@
 """Compares the detector's INT8 copy with its original, on real pictures that did not calibrate it.
 
-python benchmarks/int8.py ../shared/data
+python -m benchmarks.int8 ../shared/data
 """
 
 import sys

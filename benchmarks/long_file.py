@@ -8,7 +8,6 @@ minutes, someone makes the signal. Memory is the peak of the PSS summed over all
 
 import argparse
 import json
-import resource
 import subprocess
 import sys
 import tempfile
@@ -20,8 +19,8 @@ from pathlib import Path
 
 import av
 import numpy as np
-import psutil
 
+from benchmarks.processes import ended_children_cpu_s, tree_pss_mb
 from benchmarks.speed import making
 from sentinel.cores import usable_cores
 from sentinel.simulation.movements import signal
@@ -64,31 +63,22 @@ def repeat(loop: Path, path: Path, minutes: int) -> None:
     making.repeat(loop, times, path)
 
 
-def memory_mb(process: psutil.Process) -> float:
-    with suppress(psutil.Error):
-        family = (process, *process.children(recursive=True))
-        return sum(each.memory_full_info().pss for each in family) / 1e6
-    return 0.0
-
-
-def children_cpu_s() -> float:
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-
 def measure(video: Path, jobs: int) -> Run:
     command = [sys.executable, "-m", "sentinel", "analyze", video, "--json", "--no-record"]
-    began_s, cpu_s, peak_mb = time.monotonic(), children_cpu_s(), 0.0
+    began_s, cpu_s, peak_mb = time.monotonic(), ended_children_cpu_s(), 0.0
     with tempfile.TemporaryFile() as output:
         process = subprocess.Popen([*command, f"--jobs={jobs}"], stdout=output, cwd=video.parent)
         while process.returncode is None:
-            peak_mb = max(peak_mb, memory_mb(psutil.Process(process.pid)))
+            peak_mb = max(peak_mb, tree_pss_mb(process.pid))
             with suppress(subprocess.TimeoutExpired):
                 process.wait(1)
         if process.returncode:
             sys.exit("The analysis failed.")
         output.seek(0)
         alerts_s = [event["time"] for event in map(json.loads, output) if event["type"] == "alert"]
-    return Run(sorted(alerts_s), time.monotonic() - began_s, children_cpu_s() - cpu_s, peak_mb)
+    return Run(
+        sorted(alerts_s), time.monotonic() - began_s, ended_children_cpu_s() - cpu_s, peak_mb
+    )
 
 
 def compare(video: Path, minutes: int) -> None:

@@ -1,6 +1,6 @@
 """False gestures and alerts on sign language that training left out, joined as one person.
 
-python benchmarks/signing.py SHARED_DATA/hands/signing-landmarks.npz
+python -m benchmarks.signing SHARED_DATA/hands/signing-landmarks.npz
 """
 
 import math

@@ -1,7 +1,7 @@
 """Accuracy on simulated scenes, rendered to H.264 and scored through the real pipeline.
 
-python benchmarks/simulated.py signals       # recall and wrong people, by condition and hand size
-python benchmarks/simulated.py look-alikes   # false alerts in two hours of near misses
+python -m benchmarks.simulated signals       # recall and wrong people, by condition and hand size
+python -m benchmarks.simulated look-alikes   # false alerts in two hours of near misses
 
 The videos are kept in runs/scenes. Delete them after changing the simulator.
 """

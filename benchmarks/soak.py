@@ -18,14 +18,14 @@ import tempfile
 import threading
 import time
 from collections import Counter
-from contextlib import ExitStack, redirect_stdout, suppress
+from contextlib import ExitStack, redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import psutil
 
+from benchmarks.processes import over_tree, own_cpu_s
 from sentinel.simulation.recording import write_video
 from sentinel.simulation.scenes import signalling
 from sentinel.simulation.sensor import Sensor
@@ -55,15 +55,17 @@ class Sample(NamedTuple):
     cpu_s: float
 
 
+def figures_of(process):
+    with process.oneshot():
+        # Without the libraries' pages, whose eviction would hide a leak.
+        memory, cpu_s = process.memory_info(), sum(process.cpu_times()[:4])
+        memory_mb = (memory.rss - memory.shared) / 1e6
+        return memory_mb, process.num_threads(), process.num_fds(), 1, cpu_s
+
+
 def sample(pid, began_s):
     """Of the whole process tree."""
-    root, rows = psutil.Process(pid), []
-    for process in (root, *root.children(recursive=True)):
-        with suppress(psutil.NoSuchProcess), process.oneshot():
-            # Without the libraries' pages, whose eviction would hide a leak.
-            memory, cpu_s = process.memory_info(), sum(process.cpu_times()[:4])
-            memory_mb = (memory.rss - memory.shared) / 1e6
-            rows.append((memory_mb, process.num_threads(), process.num_fds(), 1, cpu_s))
+    rows = over_tree(pid, figures_of)
     return Sample((time.monotonic() - began_s) / 60, *map(sum, zip(*rows, strict=True)))
 
 
@@ -166,12 +168,12 @@ def main():
         until(lambda: server.health()["cameras"]["watched"] == arguments.cameras, 180)
         table, samples = csv.writer(enter(arguments.csv.open("w", buffering=1))), []
         table.writerow(Sample._fields)
-        own = psutil.Process(), psutil.Process(rtsp.process.pid)
-        cpu_s = -sum(sum(each.cpu_times()[:2]) for each in own)
+        own = os.getpid(), rtsp.process.pid
+        cpu_s = -own_cpu_s(*own)
         for each in soak(server.process.pid, cameras, arguments.minutes):
             samples.append(each)
             table.writerow(each)
-        cpu_s += sum(sum(each.cpu_times()[:2]) for each in own)
+        cpu_s += own_cpu_s(*own)
         report(samples)
         print(f"The cameras took {cpu_s / samples[-1].minutes / 60:.2f}.")
         until(lambda: server.health()["cameras"]["watched"] == arguments.cameras)

@@ -1,6 +1,6 @@
 """The table in docs/training.md: each network, leaving out one person at a time.
 
-python benchmarks/training.py ../shared/data [--only joints] [--work runs/training]
+python -m benchmarks.training ../shared/data [--only joints] [--work runs/training]
 """
 
 import time

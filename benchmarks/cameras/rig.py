@@ -2,19 +2,20 @@
 
 import io
 import json
+import os
 import sys
 import tempfile
 import time
 from collections import Counter
-from contextlib import ExitStack, redirect_stdout, suppress
+from contextlib import ExitStack, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 
 import httpx
-import psutil
 from prometheus_client.parser import text_string_to_metric_families
 
 from benchmarks.cameras.publisher import Signal, camera_id, publishing
+from benchmarks.processes import own_cpu_s, tree_cpu_s, tree_pss_mb
 from sentinel.store.database import open_database
 from sentinel.store.tokens import Tokens
 from sentinel.store.users import Users
@@ -67,19 +68,19 @@ def measure(cameras, seconds, settings=None):
         server, client = serve(stack, settings)
         until(lambda: client.get("/healthz").json()["cameras"]["watched"] == len(cameras), 180)
         time.sleep(SETTLE_S)
-        tree, rig = psutil.Process(server.process.pid), (psutil.Process(), rtsp.process.pid)
-        counts, start_up_cpu_s, rig_cpu_s = _counts(client), _tree_cpu_s(tree), _rig_cpu_s(*rig)
+        tree, rig = server.process.pid, (os.getpid(), rtsp.process.pid)
+        counts, start_up_cpu_s, rig_cpu_s = _counts(client), tree_cpu_s(tree), own_cpu_s(*rig)
         publisher.began_s, memory_mb, health = time.monotonic(), [], []
         while (left_s := publisher.began_s + seconds - time.monotonic()) > 0:
             time.sleep(min(left_s, SAMPLE_EVERY_S))
-            memory_mb.append(_over(tree, lambda each: each.memory_full_info().pss) / 1e6)
+            memory_mb.append(tree_pss_mb(tree))
             health.append(client.get("/healthz").json())
         signals, false_alerts = _match(publisher.signals, arrivals, publisher.began_s)
         return Result(
             seconds=time.monotonic() - publisher.began_s,
             start_up_cpu_s=start_up_cpu_s,
-            cpu_s=_tree_cpu_s(tree) - start_up_cpu_s,
-            rig_cpu_s=_rig_cpu_s(*rig) - rig_cpu_s,
+            cpu_s=tree_cpu_s(tree) - start_up_cpu_s,
+            rig_cpu_s=own_cpu_s(*rig) - rig_cpu_s,
             peak_pss_mb=max(memory_mb),
             signals=signals,
             false_alerts=false_alerts,
@@ -145,20 +146,3 @@ def _counts(client):
             for sample in family.samples:
                 by_camera[sample.labels["camera"]] += sample.value
     return counts
-
-
-def _over(tree, figure):
-    total = 0
-    for process in (tree, *tree.children(recursive=True)):
-        with suppress(psutil.NoSuchProcess):
-            total += figure(process)
-    return total
-
-
-def _tree_cpu_s(tree):
-    """With the children that have ended, such as those that made clips."""
-    return _over(tree, lambda each: sum(each.cpu_times()[:4]))
-
-
-def _rig_cpu_s(own, server_pid):
-    return sum(sum(each.cpu_times()[:2]) for each in (own, psutil.Process(server_pid)))

@@ -2,7 +2,6 @@
 
 import ctypes
 import os
-import resource
 import subprocess
 import tempfile
 import threading
@@ -11,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
-import psutil
+from benchmarks.processes import ended_children_cpu_s, tree_pss_mb
 
 SAMPLE_EVERY_S = 0.2
 _PR_SET_CHILD_SUBREAPER = 36
@@ -29,7 +28,7 @@ class Usage:
 def run(command: Sequence[object], environment: Mapping[str, str]) -> tuple[Usage, str]:
     """Runs a command to its end, and gives its standard output too."""
     with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as log, _adopting():
-        began_s, before_s = time.monotonic(), _children_cpu_s()
+        began_s, before_s = time.monotonic(), ended_children_cpu_s()
         with (
             tempfile.TemporaryDirectory() as folder,
             subprocess.Popen(
@@ -54,22 +53,17 @@ def run(command: Sequence[object], environment: Mapping[str, str]) -> tuple[Usag
         log.seek(0)
         if process.returncode:
             raise RuntimeError(f"{process.args} failed:\n{log.read()}")
-        return Usage(_children_cpu_s() - before_s, wall_s, max(samples_mb)), out.read()
-
-
-def cpu_s(pid: int) -> float:
-    """Of a running tree, with the children that it has waited for."""
-    return _summed(pid, lambda process: sum(process.cpu_times()[:4]))
+        return Usage(ended_children_cpu_s() - before_s, wall_s, max(samples_mb)), out.read()
 
 
 @contextmanager
 def sampling_memory(pid: int) -> Iterator[list[float]]:
-    """The tree's PSS in MB, which counts a page that processes share only once."""
+    """The tree's PSS in MB."""
     samples_mb, stop = [0.0], threading.Event()
 
     def sample() -> None:
         while not stop.wait(SAMPLE_EVERY_S):
-            samples_mb.append(_summed(pid, lambda process: process.memory_full_info().pss / 1e6))
+            samples_mb.append(tree_pss_mb(pid))
 
     thread = threading.Thread(target=sample)
     thread.start()
@@ -78,21 +72,6 @@ def sampling_memory(pid: int) -> Iterator[list[float]]:
     finally:
         stop.set()
         thread.join()
-
-
-def _summed(pid: int, measure) -> float:
-    total = 0.0
-    with suppress(psutil.NoSuchProcess):
-        root = psutil.Process(pid)
-        for process in (root, *root.children(recursive=True)):
-            with suppress(psutil.NoSuchProcess):
-                total += measure(process)
-    return total
-
-
-def _children_cpu_s() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 @contextmanager

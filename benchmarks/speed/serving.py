@@ -8,6 +8,7 @@ from pathlib import Path
 
 from benchmarks.cameras import rig
 from benchmarks.cameras.publisher import Camera, Play
+from benchmarks.processes import tree_cpu_s
 from benchmarks.speed import meter
 from benchmarks.speed.clips import EMPTY, Clip
 from benchmarks.speed.meter import Usage
@@ -43,7 +44,7 @@ def uploader() -> Iterator[Callable[[Path], Usage]]:
 
         def upload(video: Path) -> Usage:
             content, address = video.read_bytes(), f"/api/v1/footage/uploads?name={video.name}"
-            began_s, before_s = time.monotonic(), meter.cpu_s(pid)
+            began_s, before_s = time.monotonic(), tree_cpu_s(pid)
             with meter.sampling_memory(pid) as samples_mb:
                 job = client.post(address, content=content).raise_for_status().json()
                 while job["state"] in ("queued", "running"):
@@ -51,7 +52,7 @@ def uploader() -> Iterator[Callable[[Path], Usage]]:
                     job = client.get(f"/api/v1/recordings/{job['id']}").raise_for_status().json()
             if job["state"] != "done":
                 raise RuntimeError(f"The job for {video} failed: {job['problem']}")
-            cpu_s, wall_s = meter.cpu_s(pid) - before_s, time.monotonic() - began_s
+            cpu_s, wall_s = tree_cpu_s(pid) - before_s, time.monotonic() - began_s
             return Usage(cpu_s, wall_s, max(samples_mb), job["alerts"])
 
         yield upload

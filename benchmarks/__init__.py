@@ -1,0 +1,1 @@
+"""Measurements. Run each from the checkout's root: `python -m benchmarks.NAME`."""
