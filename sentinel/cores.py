@@ -6,6 +6,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+MOST_PROCESSES_ON_A_GPU = 4
+"""Each has a CUDA context of its own, which takes gigabytes."""
+
 _MEMBERSHIP = Path("/proc/self/cgroup")
 _GROUPS = Path("/sys/fs/cgroup")
 

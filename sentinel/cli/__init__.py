@@ -12,6 +12,7 @@ from sentinel.logs import log_to_standard_error
 COMMANDS = {
     "demo": "sentinel.cli.demo:demo",
     "serve": "sentinel.cli.serve:serve",
+    "cluster": "sentinel.cli.cluster:cluster",
     "analyze": "sentinel.cli.analyze:analyze",
     "track": "sentinel.cli.track:track",
     "train": "sentinel.cli.train:train",

@@ -8,6 +8,7 @@ from sentinel.config import checks
 from sentinel.config.alarms import Alarms
 from sentinel.config.base import Section
 from sentinel.config.camera import Camera, Rules
+from sentinel.config.cluster import Cluster
 from sentinel.config.delivery import Broker, Notification, Subscriber, Webhook
 from sentinel.config.evidence import EvidenceSettings
 from sentinel.config.footage import Footage
@@ -45,6 +46,7 @@ class Config(Section):
     server: Server = Server()
     database: Database = Database()
     workers: Workers = Workers()
+    cluster: Cluster = Cluster()
 
     def rules_for(self, camera: Camera) -> tuple[Rule, ...]:
         rules = camera.rules or self.rules
