@@ -25,7 +25,7 @@ from sentinel.inference.runtime import expect_callers
 from sentinel.perception import Perception
 from sentinel.pipeline import Pipeline
 from sentinel.simulation.conditions import CONDITIONS
-from sentinel.simulation.recording import write_video
+from sentinel.simulation.recording import film_once
 from sentinel.simulation.scene import Scene
 from sentinel.simulation.scenes import look_alikes as look_alike_scene
 from sentinel.training.evaluation.scoring import hourly_rate
@@ -55,14 +55,6 @@ def perception() -> Perception:
     return Perception.load(Recognition())
 
 
-def filmed(scene: Scene, path: Path) -> Path:
-    if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_video(scene, path.with_suffix(".partial.mp4"))
-        path.with_suffix(".partial.mp4").replace(path)
-    return path
-
-
 def is_on_signaller(scene: Scene, gesture: Gesture) -> bool:
     """The box fits the signaller, or the signalling hand, better than anyone or any hand else."""
     signal = scene.signals[0]
@@ -88,7 +80,7 @@ def replay(video: Path) -> Iterator[tuple[float, Event]]:
 def sit(folder: Path, condition: str, seed: int, hand_px: int) -> Outcome:
     scene = CONDITIONS[condition](seed, hand_px)
     third = scene.signals[0].folds[2]
-    video = filmed(scene, folder / f"{condition}-{seed}-{hand_px}.mp4")
+    video = film_once(scene, folder / f"{condition}-{seed}-{hand_px}.mp4")
     alerts = [(at_s, event) for at_s, event in replay(video) if isinstance(event, Alert)]
     right_s = [at_s for at_s, alert in alerts if is_on_signaller(scene, alert.gesture)]
     delay_s = next((at_s - third.closed_s for at_s in right_s if at_s >= third.start_s), None)
@@ -101,7 +93,7 @@ def look_alike_video(folder: Path, seed: int) -> Path:
     """Filmed with the camera of each condition in turn."""
     sensor = list(CONDITIONS.values())[seed % len(CONDITIONS)](seed, 48).sensor
     scene = look_alike_scene(seed, LOOK_ALIKE_S, people=1, sensor=sensor)
-    return filmed(scene, folder / f"look-alike-{seed}.mp4")
+    return film_once(scene, folder / f"look-alike-{seed}.mp4")
 
 
 def watch(folder: Path, seed: int) -> tuple[int, int]:

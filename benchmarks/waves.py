@@ -19,7 +19,7 @@ from pathlib import Path
 import numpy as np
 import typer
 
-from benchmarks.simulated import filmed, replay
+from benchmarks.simulated import replay
 from sentinel.bodies.separator import Separator
 from sentinel.bodies.trunk import Trunk
 from sentinel.config.recognition import Recognition, Rule
@@ -30,6 +30,7 @@ from sentinel.rules.counter_gesture import CounterGesture
 from sentinel.simulation.appearance import Gear
 from sentinel.simulation.arms.operators import HARSH, operator
 from sentinel.simulation.arms.scenes import arm_look_alikes, waving
+from sentinel.simulation.recording import film_once
 from sentinel.simulation.scenes import signalling
 from sentinel.simulation.sensor import Sensor
 
@@ -61,7 +62,7 @@ def waves_in(video):
 def sit(condition, seed):
     scene = waving(seed, **CONDITIONS[condition])
     name = "".join(filter(str.isalnum, condition))
-    gestures, alerts = waves_in(filmed(scene, FOLDER / "waves" / f"{name}-{seed}.mp4"))
+    gestures, alerts = waves_in(film_once(scene, FOLDER / "waves" / f"{name}-{seed}.mp4"))
     delays_s = [
         at_s - scene.waves[2].peak_s
         for at_s, alert in alerts
@@ -97,7 +98,7 @@ def endure(condition, seed):
     return [
         any(isinstance(it, Alert) and it.gesture.name == name for _, it in replay(video))
         for name, scene in {TWO_ARM_WAVE: waver, SIGNAL_FOR_HELP: signaller}.items()
-        for video in [filmed(scene, FOLDER / "waves" / f"{name}-{condition}-{seed}.mp4")]
+        for video in [film_once(scene, FOLDER / "waves" / f"{name}-{condition}-{seed}.mp4")]
     ]
 
 
@@ -113,7 +114,7 @@ def harsh(each: int = 12, seed: int = EXAM_SEED, jobs: int = 2):
 
 def watch(seed):
     scene = arm_look_alikes(seed, (80, 160, 320)[seed % 3], duration_s=60, size=(960, 540))
-    return [*map(len, waves_in(filmed(scene, FOLDER / "waves" / f"look-alike-{seed}.mp4")))]
+    return [*map(len, waves_in(film_once(scene, FOLDER / "waves" / f"look-alike-{seed}.mp4")))]
 
 
 @app.command()

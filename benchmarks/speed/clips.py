@@ -12,6 +12,7 @@ from benchmarks.speed.places import DATA, MADE
 from sentinel.simulation import scenes
 from sentinel.simulation.scene import Scene
 from sentinel.simulation.sensor import Sensor
+from sentinel.store.atomic import drafting
 
 
 @dataclass(frozen=True)
@@ -24,9 +25,8 @@ class Clip:
 
     def file(self) -> Path:
         if self.make and not self.path.exists():
-            MADE.mkdir(parents=True, exist_ok=True)
-            self.make(unfinished := self.path.with_suffix(".part.mp4"))
-            unfinished.rename(self.path)
+            with drafting(self.path) as draft:
+                self.make(draft)
         return self.path
 
     @cached_property

@@ -43,8 +43,7 @@ class Trial:
         )
 
     def film(self, folder: Path) -> Path:
-        film_once(self.scene, path := folder / f"{self.person}.mp4")
-        return path
+        return film_once(self.scene, folder / f"{self.person}.mp4")
 
 
 def trials(first_person: int) -> list[Trial]:

@@ -1,13 +1,13 @@
 """`sentinel models`: see which models are on this machine, and gather them for another."""
 
 import shutil
-import tempfile
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from sentinel.errors import SentinelError
+from sentinel.store.atomic import drafting
 
 app = typer.Typer(description="List the models, or fetch them for a site with no connection.")
 
@@ -40,18 +40,16 @@ def fetch(
 def _copy(model: Path, folder: Path) -> Path:
     target = folder / model.name
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        if model.is_dir():
-            if model.resolve() != target.resolve():
-                shutil.copytree(model, target, dirs_exist_ok=True)
-            return target
-        # An interrupted copy must not be left under the model's name.
-        with tempfile.TemporaryDirectory(dir=folder, prefix=".") as scratch:
-            return shutil.copyfile(model, Path(scratch, model.name)).replace(target)
+        if not model.is_dir():
+            with drafting(target) as draft:
+                shutil.copyfile(model, draft)
+        elif model.resolve() != target.resolve():
+            shutil.copytree(model, target, dirs_exist_ok=True)
     except OSError as error:
         raise SentinelError(
             f'"{target}" cannot be written: {error.strerror}. Choose another folder.'
         ) from error
+    return target
 
 
 @app.command("list")

@@ -14,6 +14,7 @@ from sentinel.simulation.imaging.depth import DepthCamera
 from sentinel.simulation.imaging.depth_map import Map
 from sentinel.simulation.imaging.thermal import ThermalCamera
 from sentinel.simulation.scene import Scene
+from sentinel.store.atomic import drafting
 
 
 def write_video(scene: Scene, path: Path, window: Box | None = None) -> None:
@@ -40,7 +41,7 @@ def write_depth(scene: Scene, path: Path) -> None:
     _write_16_bits(scene, path, DepthCamera(scene).render)
 
 
-def film_once(scene: Scene, path: Path, sensor: str = "rgb") -> None:
+def film_once(scene: Scene, path: Path, sensor: str = "rgb") -> Path:
     """Writes the file unless it is there, and never leaves half of one under its name."""
     writers: dict[str, Callable[[Scene, Path], None]] = {
         "rgb": write_video,
@@ -48,9 +49,9 @@ def film_once(scene: Scene, path: Path, sensor: str = "rgb") -> None:
         "depth": write_depth,
     }
     if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        writers[sensor](scene, unfinished := path.with_name(f".{path.name}"))
-        unfinished.replace(path)
+        with drafting(path) as draft:
+            writers[sensor](scene, draft)
+    return path
 
 
 def _write_h264(

@@ -13,7 +13,7 @@ from rich.console import Console
 from rich.progress import track
 from torch import Tensor, nn
 
-from sentinel.training.files import replacing
+from sentinel.store.atomic import drafting
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,12 +69,7 @@ def fit(
             optimiser.step()
             rates.step()
             losses.append(loss.item())
-        _save({name: part.state_dict() for name, part in parts.items()}, checkpoint)
+        with drafting(checkpoint) as draft:
+            torch.save({name: part.state_dict() for name, part in parts.items()}, draft)
         console.print(f"Epoch {epoch + 1} of {schedule.epochs}: loss {np.mean(losses):.4f}")
     network.cpu().eval()
-
-
-def _save(states: dict[str, Any], checkpoint: Path) -> None:
-    checkpoint.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(checkpoint) as partial:
-        torch.save(states, partial)

@@ -7,7 +7,7 @@ from pathlib import Path
 import onnx
 
 from sentinel.geometry import Floats
-from sentinel.training.files import replacing
+from sentinel.store.atomic import drafting
 
 
 def write_model(
@@ -26,5 +26,5 @@ def write_model(
         **{name: json.dumps(note) for name, note in (notes or {}).items()},
     }
     onnx.helper.set_model_props(model, properties)
-    with replacing(path) as partial:
-        partial.write_bytes(model.SerializeToString())
+    with drafting(path) as draft:
+        draft.write_bytes(model.SerializeToString())

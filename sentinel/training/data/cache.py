@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sentinel.errors import SentinelError
+from sentinel.store.atomic import drafting
 
 Arrays = Mapping[str, NDArray[Any]]
 
@@ -23,11 +24,9 @@ def cached(folder: Path, key: str, make: Callable[[], Arrays]) -> Arrays:
     path = folder / "readings" / key[:2] / f"{key}.npz"
     if not path.exists():
         arrays = make()
-        partial = path.with_suffix(".partial.npz")
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            np.savez(partial, allow_pickle=False, **arrays)
-            partial.replace(path)
+            with drafting(path) as draft:
+                np.savez(draft, allow_pickle=False, **arrays)
         except OSError as error:
             raise SentinelError(
                 f'Cannot write in "{folder}": {error.strerror}. Make room, or use --work.'

@@ -19,8 +19,8 @@ from sentinel.hands.landmarks import LandmarkReader
 from sentinel.hands.palms import PalmDetector
 from sentinel.hands.pose import hand_length
 from sentinel.inference.models import find_model
+from sentinel.store.atomic import drafting
 from sentinel.training.export import export
-from sentinel.training.files import replacing
 from sentinel.training.fitting import Batch, Schedule, fit
 from sentinel.training.heatmap_network import HeatmapNetwork
 from sentinel.training.signal import signing
@@ -121,8 +121,7 @@ def _signing_take(hands: list[Landmarks], rng: Generator) -> Take:
 
 def _kept[Kept](path: Path, make: Callable[[], Kept]) -> Kept:
     if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as unfinished:
-            unfinished.write_bytes(pickle.dumps(make()))
+        with drafting(path) as draft:
+            draft.write_bytes(pickle.dumps(make()))
     kept: Kept = pickle.loads(path.read_bytes())
     return kept
