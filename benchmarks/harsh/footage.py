@@ -15,7 +15,7 @@ from sentinel.simulation.arms.operators import (
 )
 from sentinel.simulation.recording import film_once
 from sentinel.simulation.scene import Scene
-from sentinel.training.data.readers import with_progress
+from sentinel.training.progress import with_progress
 
 TRAINING_PEOPLE = range(30)
 DEVELOPMENT_PEOPLE = range(5000, 5020)

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sentinel.cli.options import ConfigFile, SensorOption
-from sentinel.cli.workspace import Protocol, WorkFolder, check_writable, work_folder
+from sentinel.cli.workspace import WorkFolder, check_writable, work_folder
 from sentinel.errors import SentinelError
+from sentinel.training.data.protocol import SplitProtocol
 
 if TYPE_CHECKING:
     from sentinel.training.evaluation.joint_report import JointReport
@@ -37,7 +38,8 @@ def evaluate(
         list[str] | None, typer.Option(help="Test only on the clips of these people.")
     ] = None,
     protocol: Annotated[
-        Protocol | None, typer.Option(help="Test only on the clips that train holds out by it.")
+        SplitProtocol | None,
+        typer.Option(help="Test only on the clips that train holds out by it."),
     ] = None,
     seed: Annotated[int, typer.Option(min=0, help="That of train's uniform protocol.")] = 0,
     sensor: SensorOption = None,

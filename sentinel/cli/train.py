@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sentinel.cli.options import ConfigFile, SensorOption
-from sentinel.cli.workspace import Protocol, WorkFolder, check_writable, work_folder
+from sentinel.cli.workspace import WorkFolder, check_writable, work_folder
 from sentinel.errors import SentinelError
+from sentinel.training.data.protocol import SplitProtocol
 
 if TYPE_CHECKING:
     from sentinel.config.recognition import Recognition
@@ -64,7 +65,7 @@ def train(
     ] = None,
     sensor: SensorOption = None,
     protocol: Annotated[
-        Protocol | None,
+        SplitProtocol | None,
         typer.Option(help="Hold out whole people (the default), or 15% of every class's clips."),
     ] = None,
     hold_out: Annotated[
@@ -95,7 +96,7 @@ def train(
         raise SentinelError(f"--everyone leaves nobody to hold out. Use it or {other}.")
     expect_callers(1)
 
-    def divide(clips: list[Clip], usual: Protocol | None = None) -> Parts:
+    def divide(clips: list[Clip], usual: SplitProtocol | None = None) -> Parts:
         return (clips, []) if everyone else split(clips, hold_out or (), protocol or usual, seed)
 
     if scenes:

@@ -1,15 +1,14 @@
-"""What `train` and `evaluate` share. Both take minutes, so they check before they start."""
+"""Where `train`, `evaluate` and `enroll` write. They take minutes, so they check it first."""
 
 import tempfile
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 from sentinel.errors import SentinelError
 from sentinel.paths import cache_dir
 
-Protocol = Literal["subject-independent", "uniform"]
 WorkFolder = Annotated[
     Path | None,
     typer.Option(metavar="FOLDER", help="For readings and checkpoints. By default, the cache."),

@@ -1,6 +1,6 @@
 """The training loop that every network shares: seeded, resumable, on CUDA where there is one."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -28,6 +28,14 @@ class Schedule:
     steps_per_epoch: int
     learning_rate: float = 2e-3
     seed: int = 0
+
+
+def reshuffled(drawn: Sequence[Batch], count: int, rng: Generator) -> Iterator[Batch]:
+    """The same examples, dealt at random into `count` batches."""
+    inputs = [np.concatenate(part) for part in zip(*(it.inputs for it in drawn), strict=True)]
+    labels = np.concatenate([batch.labels for batch in drawn])
+    for rows in np.array_split(rng.permutation(len(labels)), count):
+        yield Batch(tuple(part[rows] for part in inputs), labels[rows])
 
 
 def cross_entropy(logits: Tensor, labels: Tensor) -> Tensor:

@@ -1,4 +1,4 @@
-"""The default gesture network: a 3D CNN over heat maps of a hand's landmarks, stacked in time."""
+"""The Signal for Help's network: a 3D CNN over heat maps of a hand's landmarks, stacked in time."""
 
 import torch
 from torch import Tensor, nn

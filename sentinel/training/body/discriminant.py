@@ -15,12 +15,11 @@ from sentinel.geometry import Floats
 from sentinel.gestures.body.graph import COCO, Skeleton, encode_graph
 from sentinel.gestures.body.summary import summarise
 from sentinel.training.body.course import Course
+from sentinel.training.body.linear import held_out_margins, linear_network, sharpness_for
 from sentinel.training.body.skeleton_augment import misread
-from sentinel.training.body.svm import linear_network, sharpness_for
 
 _EXAMPLES_PER_CLASS = 300
 _SHRINKAGE = 0.2
-_FOLDS = 3
 _NEVER = -1e4
 
 
@@ -33,12 +32,11 @@ def learn(course: Course, skeleton: Skeleton = COCO) -> onnx.ModelProto:
     rows = np.array([summarise(window, skeleton) for window in windows], float)
     labels = np.array([each.label for each in examples])
 
-    names, people = np.unique([each.person for each in examples], return_inverse=True)
-    folds = (people if len(names) > 1 else np.arange(len(rows)) // classes) % _FOLDS
-    margins = np.zeros((len(rows), classes))
-    for out in (folds == fold for fold in np.unique(folds)):
-        weights, biases = _fit(rows[~out], labels[~out], classes)
-        margins[out] = rows[out] @ weights.T + biases
+    def margins_of(is_out: NDArray[np.bool]) -> Floats:
+        weights, biases = _fit(rows[~is_out], labels[~is_out], classes)
+        return rows[is_out] @ weights.T + biases
+
+    margins = held_out_margins(margins_of, [each.person for each in examples], classes)
     sharpness = sharpness_for(margins, labels, bounds=(0.05, 1))
     weights, biases = _fit(rows, labels, classes)
     return linear_network(rows.shape[1:], sharpness * weights, sharpness * biases)

@@ -1,4 +1,4 @@
-"""Fits a linear SVM with scikit-learn, and writes it as a network: a Gemm and a Softmax."""
+"""Fits a linear SVM with scikit-learn."""
 
 import itertools
 from collections.abc import Sequence
@@ -6,19 +6,16 @@ from collections.abc import Sequence
 import numpy as np
 import onnx
 from numpy.typing import NDArray
-from onnx import TensorProto, helper, numpy_helper
-from scipy.optimize import minimize_scalar
-from scipy.special import log_softmax
 from sklearn.svm import SVC
 
 from sentinel.geometry import Floats
 from sentinel.training.body.course import Course
+from sentinel.training.body.linear import held_out_margins, linear_network, sharpness_for
 
 _C = 10.0
 """The paper's. Inputs are scaled to a mean square length of 1, so it means the same for all."""
 _EXAMPLES_PER_TAKE, _MIN_EXAMPLES, _MAX_EXAMPLES = 12, 300, 4000
 _MAX_VALUES = 200_000_000
-_FOLDS = 3
 _SHARPNESS = 2.0, 6.0
 _NEVER = -10.0
 
@@ -42,8 +39,13 @@ def fit_svm(
     products = (rows @ rows.T).astype(float)
     spread = max(products.diagonal().mean(), 1e-12)
     products /= spread
+
+    def margins_of(is_out: NDArray[np.bool]) -> Floats:
+        shares, biases = _fit(products[~is_out][:, ~is_out], labels[~is_out], classes)
+        return products[is_out][:, ~is_out] @ shares.T + biases
+
+    sharpness = sharpness_for(held_out_margins(margins_of, people, classes), labels, _SHARPNESS)
     shares, biases = _fit(products, labels, classes)
-    sharpness = _sharpness(products, labels, classes, people)
     weights = (sharpness / spread * shares).astype(np.float32) @ rows
     return linear_network(inputs.shape[1:], weights, sharpness * biases - weights @ mean)
 
@@ -56,45 +58,3 @@ def _fit(products: Floats, labels: NDArray[np.int64], classes: int) -> tuple[Flo
         svm = SVC(C=_C, kernel="precomputed").fit(products, labels == label)
         shares[label, svm.support_], biases[label] = svm.dual_coef_[0], svm.intercept_[0]
     return shares, biases
-
-
-def _sharpness(
-    products: Floats, labels: NDArray[np.int64], classes: int, people: Sequence[str]
-) -> float:
-    """What turns margins into probabilities that hold for people whom a fit has not seen."""
-    names, numbers = np.unique(people, return_inverse=True)
-    folds = (numbers if len(names) > 1 else np.arange(len(labels)) // classes) % _FOLDS
-    margins = np.zeros((len(labels), classes))
-    for out in (folds == fold for fold in np.unique(folds)):
-        shares, biases = _fit(products[~out][:, ~out], labels[~out], classes)
-        margins[out] = products[out][:, ~out] @ shares.T + biases
-    return sharpness_for(margins, labels, _SHARPNESS)
-
-
-def sharpness_for(margins: Floats, labels: NDArray[np.int64], bounds: tuple[float, float]) -> float:
-    """The factor that makes a softmax of held-out margins fit their labels best."""
-
-    def loss(sharpness: float) -> float:
-        chances = log_softmax(sharpness * margins, axis=1)[np.arange(len(labels)), labels]
-        # A class that one person alone shows cannot be learnt without them.
-        return -float(np.maximum(chances, -7).mean())
-
-    return float(minimize_scalar(loss, bounds=bounds).x)
-
-
-def linear_network(shape: Sequence[int], weights: Floats, biases: Floats) -> onnx.ModelProto:
-    graph = helper.make_graph(
-        [
-            helper.make_node("Flatten", ["input"], ["features"]),
-            helper.make_node("Gemm", ["features", "weights", "biases"], ["margins"], transB=1),
-            helper.make_node("Softmax", ["margins"], ["probabilities"]),
-        ],
-        "svm",
-        [helper.make_tensor_value_info("input", TensorProto.FLOAT, [1, *shape])],
-        [helper.make_tensor_value_info("probabilities", TensorProto.FLOAT, [1, len(biases)])],
-        [
-            numpy_helper.from_array(weights.astype(np.float32), "weights"),
-            numpy_helper.from_array(biases.astype(np.float32), "biases"),
-        ],
-    )
-    return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)])

@@ -1,1 +1,1 @@
-"""The recipe behind `sentinel train`: from labelled clips to a model for live video."""
+"""`sentinel train` for hands: from labelled clips to a model for live video."""

@@ -17,7 +17,7 @@ from sentinel.training.custom.stream import NOTHING, Stream, refilmed
 from sentinel.training.custom.takes import Take, Timing, find_take, span_s
 from sentinel.training.data.clip import Clip
 from sentinel.training.data.hands import ClipHand
-from sentinel.training.fitting import Batch
+from sentinel.training.fitting import Batch, reshuffled
 
 _EVERYDAY_HANDS = 400
 _BATCHES_MIXED = 4
@@ -64,10 +64,7 @@ class Lessons:
         while True:
             streams = _BATCHES_MIXED * size // self._moments_per_stream
             drawn = [self._draw(rng) for _ in range(streams)]
-            inputs = [np.concatenate(part) for part in zip(*(b.inputs for b in drawn), strict=True)]
-            labels = np.concatenate([batch.labels for batch in drawn])
-            for rows in np.array_split(rng.permutation(len(labels)), _BATCHES_MIXED):
-                yield Batch(tuple(part[rows] for part in inputs), labels[rows])
+            yield from reshuffled(drawn, _BATCHES_MIXED, rng)
 
     def _find_take(self, clip: Clip) -> Take:
         hands = []

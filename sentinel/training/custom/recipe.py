@@ -21,12 +21,13 @@ from sentinel.training.custom.plan import Plan
 from sentinel.training.data.cache import fingerprint
 from sentinel.training.data.clip import Clip
 from sentinel.training.data.counts import check_counts, usable_clips
-from sentinel.training.data.readers import Readers, with_progress
+from sentinel.training.data.readers import Readers
 from sentinel.training.data.splits import people_in
 from sentinel.training.export import export, load_weights
 from sentinel.training.fitting import Schedule, cross_entropy, fit
 from sentinel.training.heatmap_network import HeatmapNetwork
 from sentinel.training.joint_network import JointNetwork
+from sentinel.training.progress import with_progress
 from sentinel.training.table2_network import Table2Network
 
 _MIN_STEPS_PER_EPOCH = 25

@@ -1,1 +1,1 @@
-"""Labelled clips: finding them, splitting them by person, and reading their hands."""
+"""Labelled clips: finding them, splitting them by person, and reading their hands and bodies."""

@@ -1,6 +1,5 @@
 """Reads the body in each clip with the pipeline itself, so that training sees what cameras will."""
 
-import logging
 from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import replace
@@ -18,6 +17,7 @@ from sentinel.perception import Perception
 from sentinel.pipeline import Pipeline
 from sentinel.training.data.cache import Arrays, cached, fingerprint
 from sentinel.training.data.clip import Clip
+from sentinel.training.data.watching import load_perception
 from sentinel.training.witness import BodyWitness
 from sentinel.video.frame import Frame
 from sentinel.video.sensors import check_sensor
@@ -27,8 +27,6 @@ _STILL_S = np.arange(10) * 0.15
 _STILL_POSES = 3
 _GESTURING_WEIGHT = 3
 _SAME_PERSON_OVERLAP = 0.3
-
-logger = logging.getLogger(__name__)
 
 
 class TakeReader:
@@ -48,11 +46,7 @@ class TakeReader:
 
     @cached_property
     def _perception(self) -> Perception:
-        # The model that config.yaml names may be the one that is about to be trained.
-        perception = Perception.load(Recognition(detector=self.detector))
-        if perception.notice:
-            logger.warning(perception.notice)
-        return replace(perception, recognisers=())
+        return replace(load_perception(self.detector), recognisers=())
 
     def _follow(self, clip: Clip) -> Sequence[BodyPose]:
         witness = BodyWitness(self._needs)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 
 from sentinel.errors import SentinelError
 from sentinel.training.data.clip import Clip
-from sentinel.training.data.readers import with_progress
+from sentinel.training.progress import with_progress
 
 MIN_CLIPS = 3
 

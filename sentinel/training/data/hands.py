@@ -1,7 +1,6 @@
 """Reads the hands in clips with the pipeline itself, so that training sees what cameras will."""
 
 import itertools
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -18,12 +17,11 @@ from sentinel.perception import Perception
 from sentinel.pipeline import Pipeline
 from sentinel.training.data.cache import Arrays, cached, fingerprint
 from sentinel.training.data.clip import Clip
+from sentinel.training.data.watching import load_perception
 from sentinel.training.witness import Witness
 from sentinel.video.sensors import check_sensor
 
 _CLIPS_IN_MEMORY = 4096
-
-logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,12 +51,7 @@ class HandReader:
     @cached_property
     def _perception(self) -> Perception:
         landmarks = LandmarkReader(find_model("hand_landmark_lite.tflite"), self._crop_px)
-        # The model that config.yaml names may be the one that is about to be trained.
-        settings = Recognition(detector=self.detector)
-        perception = Perception.load(settings)
-        if perception.notice:
-            logger.warning(perception.notice)
-        return replace(perception, landmarks=landmarks)
+        return replace(load_perception(self.detector), landmarks=landmarks)
 
     def _follow(self, clip: Clip) -> Arrays:
         witness = Witness()

@@ -1,12 +1,8 @@
-"""The ways of reading clips, and the progress shown meanwhile."""
+"""The ways of reading clips."""
 
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
-
-from rich.console import Console
-from rich.progress import track
 
 from sentinel.config.recognition import Recognition
 from sentinel.training.data.bodies import TakeReader
@@ -27,10 +23,3 @@ class Readers:
             DepthReader(cache),
             TakeReader(settings, cache),
         )
-
-
-def with_progress[Item](items: Sequence[Item], description: str) -> Iterable[Item]:
-    console = Console(stderr=True)
-    return track(
-        items, description, console=console, transient=True, disable=not console.is_terminal
-    )

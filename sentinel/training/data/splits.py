@@ -2,14 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from typing import Literal
 
 import numpy as np
 
 from sentinel.errors import SentinelError
 from sentinel.training.data.clip import Clip
-
-Protocol = Literal["subject-independent", "uniform"]
+from sentinel.training.data.protocol import SplitProtocol
 
 _MIN_PEOPLE = 3
 _ONE_IN = 5
@@ -24,7 +22,7 @@ def people_in(clips: Sequence[Clip]) -> list[str]:
 def split(
     clips: Sequence[Clip],
     held_out: Collection[str] = (),
-    protocol: Protocol | None = None,
+    protocol: SplitProtocol | None = None,
     seed: int = 0,
 ) -> tuple[list[Clip], list[Clip]]:
     """Those to train on and those to test on. The default protocol is subject-independent."""

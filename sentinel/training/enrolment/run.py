@@ -11,10 +11,10 @@ from sentinel.geometry import Floats
 from sentinel.gestures.shapes.enrolment import Enrolment
 from sentinel.store.atomic import replacing
 from sentinel.training.data.clip import Clip
-from sentinel.training.data.readers import with_progress
 from sentinel.training.enrolment.learning import held_frames, learn
 from sentinel.training.enrolment.reading import ClipReader
 from sentinel.training.enrolment.trial import Trial
+from sentinel.training.progress import with_progress
 
 _FEWEST_FRAMES = 3
 

@@ -21,10 +21,11 @@ from sentinel.training.custom.takes import FRESH_S, Take, find_take
 from sentinel.training.data.clip import Clip
 from sentinel.training.data.depth import spread
 from sentinel.training.data.hands import ClipHand
-from sentinel.training.data.readers import Readers, with_progress
+from sentinel.training.data.readers import Readers
 from sentinel.training.data.splits import people_in
 from sentinel.training.evaluation.bodies import judge_body
 from sentinel.training.evaluation.verdicts import Verdict
+from sentinel.training.progress import with_progress
 
 _ANSWERS = 6
 _REST_S = np.arange(1, 8) / 15

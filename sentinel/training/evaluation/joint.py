@@ -15,8 +15,8 @@ from sentinel.pipeline import Pipeline
 from sentinel.rules.cross_validation import CODES, PAIRS, Evidence, Pair
 from sentinel.training.data.clip import Clip
 from sentinel.training.data.layouts import list_clips
-from sentinel.training.data.readers import with_progress
 from sentinel.training.data.splits import split
+from sentinel.training.progress import with_progress
 
 _PAIRS = {str(pair): pair for pair in PAIRS}
 _OWN_NAMES = {str(code): str(code) for code in CODES}

@@ -17,7 +17,7 @@ from sentinel.training.evaluation.joint import (
     list_trials,
     try_clips,
 )
-from sentinel.training.evaluation.report import matrix, write_page
+from sentinel.training.evaluation.page import matrix, write_page
 from sentinel.training.evaluation.verdicts import Verdict
 
 _NOTE = "All but the last are forced choices, at the moment when the command was decided."

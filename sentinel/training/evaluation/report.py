@@ -1,19 +1,15 @@
-"""Gathers an evaluation's results, and writes them as one HTML file that needs no other."""
+"""Gathers the results of evaluating gesture models, for the terminal and for the page."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from os.path import commonpath
 from pathlib import Path
-from statistics import median
-
-import numpy as np
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from sentinel.config.recognition import Recognition, Rule
-from sentinel.paths import shipped
 from sentinel.training.evaluation import clips, comparison, footage, plots
+from sentinel.training.evaluation.page import matrix, rounded, write_page
 from sentinel.training.evaluation.scoring import EARLY_S, LATE_S, Rate, hourly_rate
-from sentinel.training.evaluation.verdicts import Verdict, by_setting, confusion, summary
+from sentinel.training.evaluation.verdicts import by_setting, summary
 
 
 @dataclass
@@ -50,8 +46,8 @@ class Report:
                 )
             sentences.append(
                 f"False alerts in {self._duration_s() / 60:.1f} min: {score.alerts.false}. That is "
-                f"{_rounded(rate.per_hour)} an hour "
-                f"(95% interval {_rounded(rate.low)} to {_rounded(rate.high)})."
+                f"{rounded(rate.per_hour)} an hour "
+                f"(95% interval {rounded(rate.low)} to {rounded(rate.high)})."
             )
         return sentences
 
@@ -109,24 +105,3 @@ class Report:
             "False alerts": hourly_rate(score.alerts.false, self._duration_s()),
             "False gestures": hourly_rate(score.gestures.false, self._duration_s()),
         }
-
-
-def matrix(title: str, verdicts: Sequence[Verdict]) -> dict[str, object]:
-    return {
-        "title": title,
-        "plot": plots.confusion_plot(*confusion(verdicts)),
-        "wrong": [verdict for verdict in verdicts if not verdict.is_right],
-    }
-
-
-def write_page(path: Path, *, footage: object = None, **contents: object) -> None:
-    loader = FileSystemLoader(shipped("web") / "templates")
-    environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
-    template = environment.get_template("evaluation.html")
-    page = template.render(footage=footage, median=median, rounded=_rounded, **contents)
-    path.write_text(page, encoding="utf-8", errors="replace")
-
-
-def _rounded(rate: float) -> str:
-    """To three significant figures, since one false alert a day is 0.0417 an hour."""
-    return np.format_float_positional(rate, precision=3, fractional=False, trim="-")

@@ -14,13 +14,15 @@ from sentinel.perception import Perception
 from sentinel.training.data.clip import Clip
 from sentinel.training.data.layouts import list_clips, published_layout
 from sentinel.training.data.listing import is_listing
-from sentinel.training.data.readers import Readers, with_progress
-from sentinel.training.data.splits import Protocol, split
+from sentinel.training.data.protocol import SplitProtocol
+from sentinel.training.data.readers import Readers
+from sentinel.training.data.splits import split
 from sentinel.training.evaluation.clips import Model, judge, labels_of, load_model
 from sentinel.training.evaluation.comparison import Trial
 from sentinel.training.evaluation.footage import list_footage, measure
 from sentinel.training.evaluation.labels import LABELS_FILE, Labels
 from sentinel.training.evaluation.report import Report
+from sentinel.training.progress import with_progress
 
 
 def start_report(
@@ -56,7 +58,7 @@ def evaluate(
     cache: Path,
     *,
     sensor: str | None = None,
-    protocol: Protocol | None = None,
+    protocol: SplitProtocol | None = None,
     seed: int = 0,
 ) -> None:
     """Everything is listed before anything is measured, so that a bad label costs no waiting."""

@@ -18,8 +18,8 @@ from sentinel.training.body.stills import BACKBONES, load_backbone
 from sentinel.training.body.stills_weights import find_weights
 from sentinel.training.data.cache import Arrays, cached, fingerprint
 from sentinel.training.data.clip import Clip
-from sentinel.training.data.readers import with_progress
 from sentinel.training.export import export
+from sentinel.training.progress import with_progress
 from sentinel.training.scenes.head import FOLDS, fit_head
 from sentinel.training.scenes.views import frames_of
 

@@ -10,7 +10,7 @@ from sentinel.commands import Scene
 from sentinel.scenes.classifier import SceneClassifier
 from sentinel.scenes.risk import CLASSES, OTHER, SCENES, Place, is_grave, is_too_loose, vote_of
 from sentinel.training.data.clip import Clip
-from sentinel.training.data.readers import with_progress
+from sentinel.training.progress import with_progress
 from sentinel.training.scenes.views import frames_of
 
 

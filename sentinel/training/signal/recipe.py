@@ -21,7 +21,7 @@ from sentinel.hands.pose import hand_length
 from sentinel.inference.models import find_model
 from sentinel.store.atomic import drafting
 from sentinel.training.export import export
-from sentinel.training.fitting import Batch, Schedule, fit
+from sentinel.training.fitting import Batch, Schedule, fit, reshuffled
 from sentinel.training.heatmap_network import HeatmapNetwork
 from sentinel.training.signal import signing
 from sentinel.training.signal.kinematic import kinematic_take
@@ -91,10 +91,7 @@ def batches(sources: dict[Source, float], rng: Generator) -> Iterator[Batch]:
                 len(makers), _BATCHES_MIXED * BATCH_SIZE // _CLIPS_PER_TAKE, p=shares
             )
         ]
-        inputs = [np.concatenate(part) for part in zip(*(b.inputs for b in drawn), strict=True)]
-        labels = np.concatenate([batch.labels for batch in drawn])
-        for rows in np.array_split(rng.permutation(len(labels)), _BATCHES_MIXED):
-            yield Batch(tuple(part[rows] for part in inputs), labels[rows])
+        yield from reshuffled(drawn, _BATCHES_MIXED, rng)
 
 
 def _render(reader: LandmarkReader, seed: int, part: int) -> list[Take]:

@@ -9,7 +9,7 @@ from sentinel.training.body.course import Options
 from sentinel.training.body.learners import train_body
 from sentinel.training.body.takes import BodyTake
 from sentinel.training.data.bodies import TakeReader
-from sentinel.training.data.readers import with_progress
+from sentinel.training.progress import with_progress
 from sentinel.training.vocabularies.filmed import filmed_take
 from sentinel.training.vocabularies.projected import projected_take
 from sentinel.training.vocabularies.syllabus import Vocabulary
