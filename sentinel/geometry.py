@@ -105,3 +105,14 @@ class Region:
     def to_picture(self, fractions: Floats) -> Floats:
         matrix = self.matrix
         return fractions @ matrix[:, :2].T + matrix[:, 2]
+
+
+def pointing(angle: float) -> Floats:
+    """The unit vector that is `angle` radians clockwise from up."""
+    return np.array([math.sin(angle), -math.cos(angle)])
+
+
+def angle_of(vector: Floats) -> float:
+    """Radians clockwise from up."""
+    across, down = vector
+    return math.atan2(across, -down)

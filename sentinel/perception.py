@@ -14,7 +14,7 @@ from sentinel.bodies.wrists import WristReader
 from sentinel.config.commands import READY, Commands
 from sentinel.config.recognition import Recognition, Rule
 from sentinel.config.sensor import Sensor
-from sentinel.detection.choice import load_detector
+from sentinel.detection.choice import load_detector, sensor_detector
 from sentinel.detection.people import PersonDetector
 from sentinel.detection.window import warm_up
 from sentinel.errors import SentinelError
@@ -23,8 +23,8 @@ from sentinel.gestures.body.model import BodyModel, is_body_model
 from sentinel.gestures.body.wave import TwoArmWave
 from sentinel.gestures.recogniser import BodyRecogniser, HandRecogniser, NetworkRecogniser
 from sentinel.hands.follower import HandFollower
-from sentinel.hands.landmarks import LandmarkReader
-from sentinel.hands.palms import PalmDetector
+from sentinel.hands.landmarks import LANDMARK_MODEL, LandmarkReader
+from sentinel.hands.palms import PALM_MODEL, PalmDetector
 from sentinel.hands.recent import RecentFrames
 from sentinel.inference.models import find_model
 from sentinel.inference.work import Admits
@@ -56,9 +56,9 @@ class Perception:
         detector, notice = load_detector(settings.detector, settings.device, settings.precision)
         warm_up(detector)
         arms = cache(lambda: detector if detector.has_keypoints else load_detector("mediapipe")[0])
-        palms = PalmDetector(palm_file := find_model("palm_detection_lite.tflite"))
+        palms = PalmDetector(palm_file := find_model(PALM_MODEL))
         crop_px = max((recogniser.crop_px for recogniser in hands), default=0)
-        landmarks = LandmarkReader(hand_file := find_model("hand_landmark_lite.tflite"), crop_px)
+        landmarks = LandmarkReader(hand_file := find_model(LANDMARK_MODEL), crop_px)
         files = (*detector.files, palm_file, hand_file, *gesture_files)
         return cls(
             settings, detector, arms, palms, landmarks, hands, (*bodies.values(),), notice, files
@@ -112,13 +112,9 @@ class Perception:
 
     def for_sensor(self, sensor: Sensor) -> Self:
         """A depth picture has people of its own kind, and shows no fingers."""
-        if sensor.kind != "depth":
+        if (own := sensor_detector(sensor)) is None:
             return self
-        from sentinel.detection.depth import DepthDetector
-
-        return replace(
-            self, detector=DepthDetector(), load_arm_detector=DepthDetector, recognisers=()
-        )
+        return replace(self, detector=own, load_arm_detector=lambda: own, recognisers=())
 
     def hand_follower(self, recent: RecentFrames, admits: Admits) -> HandFollower:
         folds_only = gestures_of(self.recognisers) == {SIGNAL_FOR_HELP}

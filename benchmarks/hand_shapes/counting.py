@@ -10,8 +10,8 @@ from benchmarks.hand_shapes.tally import Tally
 from sentinel.bodies.gloves import Colour
 from sentinel.bodies.wrists import WristReader
 from sentinel.config.gloves import colour_of
-from sentinel.geometry import Floats
-from sentinel.gestures.shapes.outline import HAND_PX, pointing, skin_outline
+from sentinel.geometry import Floats, pointing
+from sentinel.gestures.shapes.outline import HAND_PX, skin_outline
 from sentinel.hands.fingers import count_fingers
 from sentinel.hands.pose import WRIST, HandPose
 from sentinel.perception import Perception

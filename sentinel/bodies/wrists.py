@@ -3,14 +3,12 @@
 import math
 from collections.abc import Iterator
 
-import numpy as np
-
 from sentinel.bodies.gloves import Colour
 from sentinel.bodies.pose import BodyPose
 from sentinel.bodies.separator import raised_sides
 from sentinel.bodies.skinned import SkinnedFrame
 from sentinel.bodies.trunk import ELBOWS, WRISTS, Trunk
-from sentinel.geometry import Floats, Region
+from sentinel.geometry import Floats, Region, angle_of, pointing
 from sentinel.hands.landmarks import LandmarkReader
 from sentinel.hands.palms import Palm, PalmDetector
 from sentinel.hands.pose import WRIST, HandPose
@@ -74,9 +72,8 @@ class WristReader:
         """The cheapest first: where it was, what the palm detector sees, along the forearm."""
         if before and math.dist(before.points[WRIST], wrist) < _ATTACHED * hand_px:
             yield Palm(before.centre, before.length_px, before.angle)
-        across, down = wrist - elbow
-        angle = math.atan2(across, -down)
-        ahead = wrist + 0.3 * hand_px * np.array([math.sin(angle), -math.cos(angle)])
+        angle = angle_of(wrist - elbow)
+        ahead = wrist + 0.3 * hand_px * pointing(angle)
         side = 3.5 * hand_px
         palms = self._palms.find(frame, Region(ahead[0], ahead[1], side, side), hand_px)
         near = [palm for palm in palms if math.dist(palm.centre, ahead) < hand_px]

@@ -11,7 +11,6 @@ from sentinel.cli.options import SensorOption
 from sentinel.errors import SentinelError
 
 if TYPE_CHECKING:
-    from sentinel.detection.people import PersonDetector
     from sentinel.tracking.sequence import Step
 
 _DETECTIONS_FPS = 30.0
@@ -51,6 +50,7 @@ def track(
 
 def _video_steps(path: Path, fps: float | None, sensor_name: str) -> Iterator[Step]:
     from sentinel.config.sensor import Sensor
+    from sentinel.detection.choice import load_detector, sensor_detector
     from sentinel.inference.runtime import expect_callers
     from sentinel.tracking.sequence import video_steps
     from sentinel.video.recordings import open_recording
@@ -59,18 +59,8 @@ def _video_steps(path: Path, fps: float | None, sensor_name: str) -> Iterator[St
     expect_callers(1)
     sensor = Sensor.named(sensor_name)
     with open_recording(path, fps=fps) as recording:
-        frames = map(SensorAdapter(sensor).adapt, recording)
-        yield from video_steps(frames, _detector(sensor.kind), fps)
-
-
-def _detector(sensor_kind: str) -> PersonDetector:
-    if sensor_kind == "depth":
-        from sentinel.detection.depth import DepthDetector
-
-        return DepthDetector()
-    from sentinel.detection.choice import load_detector
-
-    detector, notice = load_detector("auto")
-    if notice:
-        logging.getLogger(__name__).warning(notice)
-    return detector
+        own = sensor_detector(sensor)
+        detector, notice = (own, None) if own else load_detector("auto")
+        if notice:
+            logging.getLogger(__name__).warning(notice)
+        yield from video_steps(map(SensorAdapter(sensor).adapt, recording), detector, fps)

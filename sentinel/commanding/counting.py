@@ -8,6 +8,7 @@ from sentinel.bodies.pose import BodyPose
 from sentinel.bodies.separator import raised_sides
 from sentinel.bodies.trunk import ELBOWS, SHOULDERS, WRISTS, Trunk
 from sentinel.detection.people import Joint
+from sentinel.geometry import angle_of
 from sentinel.hands.fingers import count_fingers
 from sentinel.hands.pose import HandPose
 
@@ -38,9 +39,8 @@ def recounted(pose: BodyPose, trunk: Trunk, reread: Callable[[HandPose], HandPos
 def _held_up(pose: BodyPose, trunk: Trunk, side: int) -> HandPose | None:
     hand = pose.hands[side]
     shoulder, elbow, wrist = (pose.keypoints[it[side], :2] for it in (SHOULDERS, ELBOWS, WRISTS))
-    across, down = wrist - elbow
     most_lean = _LEANING if math.dist(wrist, shoulder) < _BENT_REACH * trunk.arm_px else _UPRIGHT
-    if hand is None or abs(hand.angle) > _UPRIGHT or abs(math.atan2(across, -down)) > most_lean:
+    if hand is None or abs(hand.angle) > _UPRIGHT or abs(angle_of(wrist - elbow)) > most_lean:
         return None
     is_high = shoulder[1] - wrist[1] > _HIGHEST * trunk.arm_px
     is_at_face = abs(hand.centre[0] - pose.keypoints[Joint.NOSE, 0]) < _CLEAR_OF_FACE * trunk.arm_px

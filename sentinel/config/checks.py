@@ -71,11 +71,6 @@ def web_address(address: str) -> str:
     return address
 
 
-def secret_web_address(address: SecretStr) -> SecretStr:
-    web_address(address.get_secret_value())
-    return address
-
-
 def site_address(address: str) -> str:
     parts = urlsplit(web_address(address))
     if parts.path.strip("/") or parts.query or parts.fragment or parts.username:

@@ -4,19 +4,18 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-
+from sentinel.config.sensor import Sensor
 from sentinel.detection.mediapipe import MediaPipeDetector
 from sentinel.detection.people import PersonDetector
 from sentinel.detection.standby import WithStandby
 from sentinel.detection.ultralytics import UltralyticsDetector
+from sentinel.detection.window import warm_up
 from sentinel.detection.yolo import YoloDetector
 from sentinel.errors import SentinelError
 from sentinel.inference.compiled import Device
 from sentinel.inference.devices import check_device, is_cuda, prefers_cuda
 from sentinel.inference.manifest import DEFAULT_YOLO
 from sentinel.inference.models import ModelUnavailableError, find_model
-from sentinel.video.frame import Frame
 
 Choice = tuple[PersonDetector, str | None]
 
@@ -32,6 +31,16 @@ def load_detector(setting: str, device: str = "auto", precision: str = "auto") -
     if prefers_cuda(setting, device):
         return _preferring_cuda(load)
     return load("cpu" if device == "auto" else device)
+
+
+def sensor_detector(sensor: Sensor) -> PersonDetector | None:
+    """What takes the place of the configured detector, for pictures that it cannot read."""
+    if sensor.kind != "depth":
+        return None
+    # It loads scikit-image, which most sites never need.
+    from sentinel.detection.depth import DepthDetector
+
+    return DepthDetector()
 
 
 def _preferring_cuda(load: Callable[[str], Choice]) -> Choice:
@@ -77,6 +86,5 @@ def _on_openvino(name: str, device: Device) -> PersonDetector:
         detector = YoloDetector(find_model(name), int8=int8, device=device)
     if not device.is_cpu:
         # A device that cannot run the model must say so now, and not when a camera first looks.
-        blank = Frame.from_rgb(0, np.zeros((64, 64, 3), np.uint8))
-        detector.detect(blank, blank.box, blank.width)
+        warm_up(detector)
     return detector

@@ -1,1 +1,1 @@
-"""From a hand's recent history to gesture events."""
+"""From a hand's or a body's recent poses to gesture events."""

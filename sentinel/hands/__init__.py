@@ -1,1 +1,1 @@
-"""Finding, following and cropping hands."""
+"""Finding and following hands, and telling whose they are."""

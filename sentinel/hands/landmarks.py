@@ -8,6 +8,8 @@ from sentinel.hands.pose import HandPose
 from sentinel.inference.runtime import image_network
 from sentinel.video.frame import Frame
 
+LANDMARK_MODEL = "hand_landmark_lite.tflite"
+
 _INPUT_PX = 224
 # In hand lengths. The model loses a small hand that does not fill its crop, so these are tighter
 # than MediaPipe's own, and a fist gets a tighter one still.

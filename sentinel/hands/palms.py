@@ -6,10 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from sentinel.geometry import Floats, Region
+from sentinel.geometry import Floats, Region, angle_of
 from sentinel.inference.runtime import image_network
 from sentinel.inference.ssd import Anchors
 from sentinel.video.frame import Frame
+
+PALM_MODEL = "palm_detection_lite.tflite"
 
 _SIZES_PX = (128, 160)
 _PX_PER_HAND = 24
@@ -43,8 +45,8 @@ class PalmDetector:
         offsets, logits = self._networks[px](frame.crop(square, px, px)[None])
         palms = []
         for hit in self._anchors[px].decode(offsets, logits, _MIN_SCORE):
-            across, down = hit.points[_MIDDLE_KNUCKLE] - hit.points[_WRIST]
+            angle = angle_of(hit.points[_MIDDLE_KNUCKLE] - hit.points[_WRIST])
             length_px = _HAND_LENGTHS_PER_BOX * hit.box.width * square.width
             centre = square.to_picture(np.array(hit.box.centre))
-            palms.append(Palm(centre, length_px, math.atan2(across, -down), hit.score))
+            palms.append(Palm(centre, length_px, angle, hit.score))
         return palms

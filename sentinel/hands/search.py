@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sentinel.events import TrackId
-from sentinel.geometry import Box, Floats, Region
+from sentinel.geometry import Box, Floats, Region, angle_of, pointing
 from sentinel.hands.body import Body
 from sentinel.hands.palms import Palm
 from sentinel.hands.pose import WRIST, HandPose
@@ -125,11 +125,8 @@ def _at_body(track: TrackId, body: Body, followed: Sequence[HandPose]) -> Iterat
 
 def _palm_beyond(wrist: Floats, forearm: Floats, hand_px: float) -> Palm:
     """A hand that signals bends upwards from the line of its forearm."""
-    across, down = forearm - (0, 1.2)
-    angle = math.atan2(across, -down)
-    return Palm(
-        wrist + 0.3 * hand_px * np.array([math.sin(angle), -math.cos(angle)]), hand_px, angle
-    )
+    angle = angle_of(forearm - (0, 1.2))
+    return Palm(wrist + 0.3 * hand_px * pointing(angle), hand_px, angle)
 
 
 def _at_motion(

@@ -29,10 +29,6 @@ class PossibleSignal:
     def started_s(self) -> float:
         return self.gestures[0].time_s
 
-    @property
-    def ended_s(self) -> float:
-        return self.gestures[-1].time_s
-
 
 class PossibleSignals:
     """Give it every event of one pipeline, in order, and ask it now and then what is due."""

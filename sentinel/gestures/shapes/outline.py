@@ -1,6 +1,5 @@
 """Cuts a hand out of a picture by its colour: the glove's, or the hand's own."""
 
-import math
 from dataclasses import dataclass
 from typing import cast
 
@@ -9,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sentinel.bodies.gloves import Colour, glove_mask
-from sentinel.geometry import Floats, Image, Region
+from sentinel.geometry import Floats, Image, Region, pointing
 from sentinel.hands.pose import KNUCKLES, WRIST, HandPose
 from sentinel.video.frame import Frame
 
@@ -61,11 +60,6 @@ def skin_outline(frame: Frame, pose: HandPose) -> Outline | None:
     prior = np.clip(1 - away_px / _THICKEST_PX, 0, 1)
     is_hand = (hand * prior > background * (1 - prior)) & is_past_wrist & is_seen
     return _outline(square, 255 * is_hand.astype(np.uint8), direction)
-
-
-def pointing(angle: float) -> Floats:
-    """The unit vector that is `angle` radians clockwise from up."""
-    return np.array([math.sin(angle), -math.cos(angle)])
 
 
 def _square(centre: Floats, hand_px: float) -> Region:

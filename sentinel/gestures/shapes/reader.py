@@ -6,10 +6,10 @@ from pathlib import Path
 from sentinel.bodies.gloves import Colour
 from sentinel.bodies.wrists import WristReader
 from sentinel.errors import SentinelError
-from sentinel.geometry import Floats
+from sentinel.geometry import Floats, angle_of, pointing
 from sentinel.gestures.shapes.enrolment import Enrolment
 from sentinel.gestures.shapes.features import measure
-from sentinel.gestures.shapes.outline import Outline, glove_outline, pointing, skin_outline
+from sentinel.gestures.shapes.outline import Outline, glove_outline, skin_outline
 from sentinel.hands.landmarks import LandmarkReader
 from sentinel.hands.palms import PalmDetector
 from sentinel.hands.pose import WRIST, HandPose
@@ -32,8 +32,7 @@ class OutlineFinder:
         self, frame: Frame, wrist: Floats, elbow: Floats, hand_px: float
     ) -> Outline | None:
         if self._colour:
-            across, down = wrist - elbow
-            forearm = pointing(math.atan2(across, -down))
+            forearm = pointing(angle_of(wrist - elbow))
             return glove_outline(frame, wrist, forearm, hand_px, self._colour)
         pose = self._wrists.hand(frame, wrist, elbow, hand_px, None)
         pose = pose or self._edge_on(frame, wrist, elbow, hand_px)

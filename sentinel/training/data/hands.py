@@ -10,7 +10,7 @@ import numpy as np
 
 from sentinel.config.recognition import Recognition
 from sentinel.gestures.inputs import CROP_PX, History
-from sentinel.hands.landmarks import LandmarkReader
+from sentinel.hands.landmarks import LANDMARK_MODEL, LandmarkReader
 from sentinel.hands.pose import HandPose
 from sentinel.inference.models import find_model
 from sentinel.perception import Perception
@@ -50,7 +50,7 @@ class HandReader:
 
     @cached_property
     def _perception(self) -> Perception:
-        landmarks = LandmarkReader(find_model("hand_landmark_lite.tflite"), self._crop_px)
+        landmarks = LandmarkReader(find_model(LANDMARK_MODEL), self._crop_px)
         return replace(load_perception(self.detector), landmarks=landmarks)
 
     def _follow(self, clip: Clip) -> Arrays:

@@ -15,12 +15,12 @@ from sentinel.bodies.trunk import ELBOWS, SHOULDERS, SURE, WRISTS, Trunk
 from sentinel.config.recognition import Recognition
 from sentinel.detection.people import Joint
 from sentinel.errors import SentinelError
-from sentinel.geometry import Floats, Region
+from sentinel.geometry import Floats, Region, pointing
 from sentinel.gestures.shapes.features import measure
-from sentinel.gestures.shapes.outline import Outline, glove_outline, pointing, skin_outline
+from sentinel.gestures.shapes.outline import Outline, glove_outline, skin_outline
 from sentinel.gestures.shapes.reader import OutlineFinder
-from sentinel.hands.landmarks import LandmarkReader
-from sentinel.hands.palms import PalmDetector
+from sentinel.hands.landmarks import LANDMARK_MODEL, LandmarkReader
+from sentinel.hands.palms import PALM_MODEL, PalmDetector
 from sentinel.hands.pose import WRIST, HandPose
 from sentinel.inference.models import find_model
 from sentinel.training.data.bodies import TakeReader
@@ -43,8 +43,8 @@ class ClipReader:
     def __init__(self, settings: Recognition, cache: Path, colour: Colour | None) -> None:
         self._colour = colour
         self._bodies = TakeReader(settings, cache, Needs())
-        self._palms = PalmDetector(find_model("palm_detection_lite.tflite"))
-        self._landmarks = LandmarkReader(find_model("hand_landmark_lite.tflite"))
+        self._palms = PalmDetector(find_model(PALM_MODEL))
+        self._landmarks = LandmarkReader(find_model(LANDMARK_MODEL))
         self._outlines = OutlineFinder(self._palms, self._landmarks, colour)
 
     def read(self, clip: Clip) -> Floats:

@@ -15,8 +15,8 @@ from sentinel.errors import SentinelError
 from sentinel.events import SIGNAL_FOR_HELP
 from sentinel.gestures.clip import Landmarks
 from sentinel.gestures.recogniser import NO_GESTURE
-from sentinel.hands.landmarks import LandmarkReader
-from sentinel.hands.palms import PalmDetector
+from sentinel.hands.landmarks import LANDMARK_MODEL, LandmarkReader
+from sentinel.hands.palms import PALM_MODEL, PalmDetector
 from sentinel.hands.pose import hand_length
 from sentinel.inference.models import find_model
 from sentinel.store.atomic import drafting
@@ -64,8 +64,8 @@ def gather(hands: Path, work: Path, seed: int) -> dict[Source, float]:
     for name in ("hagrid", "hagrid-landmarks", "digits", "signing-landmarks.npz"):
         if not (hands / name).exists():
             raise SentinelError(f'"{hands}" has no "{name}". See docs/training.md for the data.')
-    palms = PalmDetector(find_model("palm_detection_lite.tflite"))
-    reader = LandmarkReader(find_model("hand_landmark_lite.tflite"))
+    palms = PalmDetector(find_model(PALM_MODEL))
+    reader = LandmarkReader(find_model(LANDMARK_MODEL))
     rng = np.random.default_rng(seed)
     poses = _kept(work / "stills.pickle", lambda: read_poses(hands, palms, reader, rng))
     signs = signing.read_frames(hands / "signing-landmarks.npz", signing.TRAINING)
