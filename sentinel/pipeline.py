@@ -12,7 +12,7 @@ from sentinel.config.recognition import Rule
 from sentinel.config.sensor import RGB, Sensor
 from sentinel.detection.motion import MotionDetector
 from sentinel.detection.search import PeopleSearch
-from sentinel.events import Event, TrackId, TrackView
+from sentinel.events import Event, Gesture, TrackId, TrackView
 from sentinel.geometry import Box
 from sentinel.gestures.body.reader import BodyGestureReader
 from sentinel.gestures.reader import GestureReader
@@ -55,25 +55,29 @@ class Pipeline:
         ids = itertools.count(1)
         self._admits = admits
         self._covers = covers
+        self._stepped_s = -math.inf
         self._width = self._height = 1
+
         self._sensor = SensorAdapter(sensor)
         self._motion = MotionDetector()
         self._people = PeopleSearch(models.detector, admits)
         self._tracker = Tracker(ids)
-        self._recent = RecentFrames()
-        self._hands = models.hand_follower(self._recent, admits)
+
         self.commander = commands and make_commander(commands, listed.for_sensor(sensor), admits)
         needs = [self.commander.needs] if self.commander and self.commander.needs else []
+
+        self._recent = RecentFrames()
+        self._hands = models.hand_follower(self._recent, admits)
         self._bodies = models.body_follower(self._recent, admits, *needs)
         self._followers: list[BodyFollower | HandFollower] = [
             *([self._hands] if models.recognisers else []),
             *([self._bodies] if models.body_recognisers or needs else []),
         ]
+
         self._credit = Credit(ids)
         self._hand_gestures = GestureReader(models.recognisers, models.settings, self._credit)
         self._body_gestures = BodyGestureReader(models.body_recognisers, models.settings, ids)
         self._rules = [CounterGesture(rule) for rule in rules]
-        self._stepped_s = -math.inf
 
     def step(self, frame: Frame) -> list[Event]:
         if frame.time_s - self._stepped_s < MIN_STEP_S:
@@ -82,15 +86,50 @@ class Pipeline:
         frame = self._sensor.adapt(frame)
         self._motion.watch(frame)
         enhanced = EnhancedFrame(frame)
+        self._follow_hands_and_bodies(enhanced)
+        is_due = self._people.is_due(frame.time_s) and self._admits(Work.PEOPLE)
+        tracks = self._find_people_and_their_hands(frame, enhanced) if is_due else None
+        self._read_commands(frame, tracks)
+        return self._count(self._read_gestures(frame.time_s))
+
+    def finish(self) -> list[Event]:
+        """Decides the gestures that the end of the video cut short. More frames may follow."""
+        return self._count(self._read_gestures(math.inf))
+
+    def _follow_hands_and_bodies(self, enhanced: Frame) -> None:
         self._recent.add(enhanced)
         for follower in self._followers:
             follower.follow(enhanced)
-        is_due = self._people.is_due(frame.time_s) and self._admits(Work.PEOPLE)
-        tracks = self._search(frame, enhanced) if is_due else None
+
+    def _find_people_and_their_hands(self, frame: Frame, enhanced: Frame) -> Sequence[Track]:
+        motion = self._motion.take()
+        detections = self._people.detect(unveiled(enhanced), motion)
+        tracks = self._tracker.update(frame.time_s, detections, frame)
+        for follower in self._followers:
+            follower.search(enhanced, tracks, motion)
+        return tracks
+
+    def _read_commands(self, frame: Frame, tracks: Sequence[Track] | None) -> None:
         if self.commander:
             covered = tracks and [it for it in tracks if self._is_covered(it.detection.box)]
             self.commander.step(frame, self._bodies.followed(frame.time_s), covered)
-        return self._decide(frame.time_s)
+
+    def _read_gestures(self, now_s: float) -> list[Gesture]:
+        gestures = self._hand_gestures.read(self._hands.hands, self._tracker.tracks, now_s)
+        gestures += self._body_gestures.read(self._bodies.bodies, now_s)
+        return [each for each in gestures if self._is_covered(each.hand_box or each.box)]
+
+    def _count(self, gestures: Sequence[Gesture]) -> list[Event]:
+        """Each gesture, followed by any alerts that it raises."""
+        events: list[Event] = []
+        for gesture in gestures:
+            events.append(gesture)
+            events += filter(None, (rule.observe(gesture) for rule in self._rules))
+        return events
+
+    def _is_covered(self, box: Box) -> bool:
+        x, y = box.centre
+        return self._covers(x / self._width, y / self._height)
 
     def take_commands(self) -> list[Command | Prompt]:
         """Those since the last call."""
@@ -99,31 +138,6 @@ class Pipeline:
     def reset_commands(self) -> None:
         if self.commander:
             self.commander.reset()
-
-    def finish(self) -> list[Event]:
-        """Decides the gestures that the end of the video cut short. More frames may follow."""
-        return self._decide(math.inf)
-
-    def _search(self, frame: Frame, enhanced: Frame) -> Sequence[Track]:
-        motion = self._motion.take()
-        detections = self._people.detect(unveiled(enhanced), motion)
-        tracks = self._tracker.update(frame.time_s, detections, frame)
-        for follower in self._followers:
-            follower.search(enhanced, tracks, motion)
-        return tracks
-
-    def _decide(self, now_s: float) -> list[Event]:
-        events: list[Event] = []
-        gestures = self._hand_gestures.read(self._hands.hands, self._tracker.tracks, now_s)
-        gestures += self._body_gestures.read(self._bodies.bodies, now_s)
-        for gesture in (each for each in gestures if self._is_covered(each.hand_box or each.box)):
-            events.append(gesture)
-            events += filter(None, (rule.observe(gesture) for rule in self._rules))
-        return events
-
-    def _is_covered(self, box: Box) -> bool:
-        x, y = box.centre
-        return self._covers(x / self._width, y / self._height)
 
     def view(self) -> list[TrackView]:
         time_s, tracks = self._stepped_s, self._tracker.tracks
