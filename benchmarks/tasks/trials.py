@@ -8,7 +8,8 @@ import numpy as np
 
 from sentinel.commands import Direction, Step, Task
 from sentinel.config.tasks import Tasks
-from sentinel.simulation.arms.tasks import ORANGE, Pointing, Sign, instructing
+from sentinel.simulation.arms.pilot import ORANGE
+from sentinel.simulation.arms.tasks import Pointing, Sign, instructing
 from sentinel.simulation.recording import film_once
 from sentinel.simulation.scene import Scene
 

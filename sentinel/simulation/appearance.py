@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from sentinel.geometry import Floats
-from sentinel.simulation.canvas import Colour, shaded
+from sentinel.simulation.canvas import Colour, any_shade
 from sentinel.simulation.hand import HandShape, named_pose
 
 # From the lightest to the darkest. Palms vary far less than the rest of the skin.
@@ -49,7 +49,7 @@ class Gear:
     @classmethod
     def firefighter(cls, rng: Generator) -> Self:
         """Everything, with a breathing mask on half of them."""
-        gloves, helmet, suit = (_choose(rng, palette) for palette in (_GLOVES, _HELMETS, _SUITS))
+        gloves, helmet, suit = (any_shade(rng, palette) for palette in (_GLOVES, _HELMETS, _SUITS))
         return cls(gloves, helmet, suit, (34, 36, 40) if rng.random() < 0.5 else None)
 
 
@@ -106,13 +106,13 @@ class Appearance:
             resting_pose=named_pose("relaxed", rng),
             skin=_blend(_SKINS * tint, tone),
             palm=_blend(_PALMS * tint, tone),
-            hair=_choose(rng, _HAIR if tone < 0.4 else _HAIR[:3]),
+            hair=any_shade(rng, _HAIR if tone < 0.4 else _HAIR[:3]),
             hair_length_m=rng.uniform(0.08, 0.24) if rng.random() < 0.45 else 0.0,
-            top=_choose(rng, _TOPS),
-            shirt=_choose(rng, _TOPS) if jacket else None,
+            top=any_shade(rng, _TOPS),
+            shirt=any_shade(rng, _TOPS) if jacket else None,
             long_sleeves=jacket or rng.random() < 0.5,
-            trousers=_choose(rng, _TROUSERS),
-            shoes=_choose(rng, _SHOES),
+            trousers=any_shade(rng, _TROUSERS),
+            shoes=any_shade(rng, _SHOES),
         )
 
 
@@ -120,7 +120,3 @@ def _blend(palette: Floats, position: float) -> Colour:
     stops = np.linspace(0, 1, len(palette))
     red, green, blue = (float(np.interp(position, stops, channel)) for channel in palette.T)
     return red, green, blue
-
-
-def _choose(rng: Generator, palette: tuple[Colour, ...]) -> Colour:
-    return shaded(palette[rng.integers(len(palette))], rng.uniform(0.85, 1.1))

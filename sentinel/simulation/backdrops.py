@@ -10,7 +10,7 @@ from numpy.random import Generator
 
 from sentinel.geometry import Box, Image
 from sentinel.simulation.camera import Camera
-from sentinel.simulation.canvas import Canvas, Colour, shaded
+from sentinel.simulation.canvas import Canvas, Colour, any_shade, shaded
 from sentinel.simulation.props import Face, Prop, block, disc, door, panel, slab, upright
 
 WALL_Z = -4.6
@@ -85,7 +85,7 @@ def _floor(setting: Setting, tint: float) -> Iterator[Face]:
 
 
 def _any(rng: Generator, colours: tuple[Colour, ...] = _ACCENTS) -> Colour:
-    return shaded(colours[rng.integers(len(colours))], rng.uniform(0.9, 1.08))
+    return any_shade(rng, colours, (0.9, 1.08))
 
 
 def _window(x: float, y: float, width: float, height: float, frame: Colour) -> Iterator[Face]:

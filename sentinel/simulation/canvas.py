@@ -1,10 +1,12 @@
 """A window of a picture, painted in the whole picture's coordinates."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from numpy.random import Generator
 from numpy.typing import NDArray
 
 from sentinel.geometry import Box, Floats, Image
@@ -17,6 +19,12 @@ SUBPIXEL_BITS = 4
 def shaded(colour: Colour, light: float) -> Colour:
     """OpenCV saturates a channel that comes out above 255."""
     return colour[0] * light, colour[1] * light, colour[2] * light
+
+
+def any_shade(
+    rng: Generator, palette: Sequence[Colour], lights: tuple[float, float] = (0.85, 1.1)
+) -> Colour:
+    return shaded(palette[rng.integers(len(palette))], rng.uniform(*lights))
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -16,7 +16,7 @@ from numpy.random import Generator
 from sentinel.simulation import staging
 from sentinel.simulation.actor import Actor, Route
 from sentinel.simulation.appearance import Appearance
-from sentinel.simulation.canvas import shaded
+from sentinel.simulation.canvas import any_shade
 from sentinel.simulation.choreography import Fold, Movement
 from sentinel.simulation.movements import signal
 from sentinel.simulation.props import car, doorway
@@ -83,7 +83,7 @@ def _crossing(rng: Generator, scene: Scene) -> Scene:
 
 
 def _in_a_car(rng: Generator, scene: Scene) -> Scene:
-    paint = shaded(_CAR_PAINTS[rng.integers(len(_CAR_PAINTS))], rng.uniform(0.85, 1.1))
+    paint = any_shade(rng, _CAR_PAINTS)
     return replace(scene, props=car(paint, glass_opacity=rng.uniform(0.1, 0.3)))
 
 

@@ -17,7 +17,7 @@ from numpy.random import Generator
 
 from sentinel.geometry import Floats
 
-WRIST, THUMB_TIP, MIDDLE_KNUCKLE, MIDDLE_TIP = 0, 4, 9, 12
+THUMB_TIP, MIDDLE_KNUCKLE = 4, 9
 POSE_SIZE = 22
 FINGER_ANGLES, THUMB_ANGLES = slice(0, 16), slice(16, 22)
 
@@ -58,9 +58,6 @@ class HandShape:
         bones = _BONES * rng.normal(1, 0.025, (5, 1)) * rng.normal(1, 0.02, (5, 3))
         length = bases[2, 1] + bones[2].sum()
         return cls(bases / length, bones / length, width * rng.uniform(0.94, 1.06))
-
-
-AVERAGE_HAND = HandShape(_BASES, _BONES, 1.0)
 
 
 def hand_joints(poses: Floats, shape: HandShape) -> Floats:

@@ -8,8 +8,6 @@ from numpy.random import Generator
 from sentinel.errors import SentinelError
 from sentinel.simulation.choreography import Fold, Movement, Script
 
-__all__ = ["LOOK_ALIKES", "Fold", "Movement", "look_alike", "signal"]
-
 # Three folds, from the start of the first to the end of the third, fit the default rule's window.
 _THREE_FOLDS_S = 9.3
 _FISTS = ("fist_thumb_over", "fist_thumb_over", "fist_thumb_beside", "fist_thumb_out")

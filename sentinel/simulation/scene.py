@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
+from sentinel.events import TWO_ARM_WAVE
 from sentinel.geometry import Box, Floats, Image
 from sentinel.simulation.actor import SIDES, Actor, Side
 from sentinel.simulation.arms.script import Bout
-from sentinel.simulation.arms.waves import TWO_ARM_WAVE
 from sentinel.simulation.backdrops import backdrop_faces, paint_backdrop
 from sentinel.simulation.camera import Camera
 from sentinel.simulation.canvas import Canvas

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from sentinel.errors import SentinelError
+from sentinel.events import TWO_ARM_WAVE
 from sentinel.geometry import Floats
 from sentinel.simulation import staging
 from sentinel.simulation.actor import Actor, Route
@@ -16,7 +17,7 @@ from sentinel.simulation.arms.everyday import EVERYDAY, everyday
 from sentinel.simulation.arms.firefighter import FIREFIGHTER
 from sentinel.simulation.arms.fr_gesture import FR_GESTURE
 from sentinel.simulation.arms.script import ArmMovement, ArmScript
-from sentinel.simulation.arms.waves import TWO_ARM_WAVE, two_arm_wave
+from sentinel.simulation.arms.waves import two_arm_wave
 from sentinel.simulation.backdrops import WALL_Z
 from sentinel.simulation.camera import Camera
 from sentinel.simulation.imaging.smoke import Smoke
@@ -122,10 +123,7 @@ def _movement(rng: Generator, action: str, duration_s: float) -> ArmMovement | N
         return None
     script = ArmScript(rng)
     GESTURES[action](script, duration_s)
-    peak_s = script.now_s / 2
-    script.rest()
-    script.mark(0.0, peak_s)
-    return script.finish(action)
+    return script.finish_as_one_bout(action)
 
 
 def _placed(

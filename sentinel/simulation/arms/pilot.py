@@ -173,7 +173,4 @@ def _repeated(
     script, period_s = ArmScript(rng), rng.uniform(*_PERIOD_S)
     script.move(rng.uniform(0.5, 0.8), *pair(0))
     script.trace(duration_s, lambda at: pair(at * duration_s / period_s))
-    peak_s = script.now_s / 2
-    script.rest()
-    script.mark(0.0, peak_s)
-    return script.finish(kind)
+    return script.finish_as_one_bout(kind)

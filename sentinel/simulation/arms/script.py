@@ -149,6 +149,13 @@ class ArmScript:
         lag_s = self.rng.uniform(-0.06, 0.06)
         return ArmMovement(kind, tuple(self._bouts), times_s, samples, lag_s, sway)
 
+    def finish_as_one_bout(self, kind: str) -> ArmMovement:
+        """The arms come to rest first."""
+        peak_s = self.now_s / 2
+        self.rest()
+        self.mark(0.0, peak_s)
+        return self.finish(kind)
+
     def _sample(self, duration_s: float, channels: Callable[[float], Floats]) -> None:
         start_s, count = self.now_s, math.ceil(duration_s * _SAMPLES_PER_S)
         for step in range(1, count + 1):

@@ -11,6 +11,7 @@ from sentinel.simulation import staging
 from sentinel.simulation.actor import Actor, Route
 from sentinel.simulation.appearance import Appearance, Gear
 from sentinel.simulation.arms.operators import GESTURES, Lens
+from sentinel.simulation.arms.pilot import ORANGE
 from sentinel.simulation.arms.script import (
     DOWN,
     FORWARD,
@@ -27,8 +28,6 @@ from sentinel.simulation.camera import Camera
 from sentinel.simulation.canvas import Colour, shaded
 from sentinel.simulation.scene import Scene
 from sentinel.simulation.sensor import Sensor
-
-ORANGE = (250, 105, 10)
 
 _LENS = Lens((1280, 720), 60)
 _FINGERS = ("point", "two", "three", "four", "spread")

@@ -8,10 +8,9 @@ import numpy as np
 from numpy.random import Generator
 
 from sentinel.errors import SentinelError
+from sentinel.events import TWO_ARM_WAVE
 from sentinel.geometry import Floats
 from sentinel.simulation.arms.script import ArmMovement, ArmScript, Pair, swung
-
-TWO_ARM_WAVE = "two_arm_wave"
 
 _LONGEST_PERIOD_S = 3.0
 _HANGING_DEG = 8.0

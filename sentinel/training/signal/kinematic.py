@@ -4,8 +4,9 @@ import numpy as np
 from numpy.random import Generator
 
 from sentinel.gestures.clip import Landmarks
+from sentinel.simulation.choreography import Movement
 from sentinel.simulation.hand import HandShape
-from sentinel.simulation.movements import Movement, look_alike, signal
+from sentinel.simulation.movements import look_alike, signal
 from sentinel.simulation.space import rotation
 from sentinel.training.signal.noise import frame_times, hand_size_px, misread
 from sentinel.training.signal.takes import Take

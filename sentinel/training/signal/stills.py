@@ -14,7 +14,7 @@ from sentinel.gestures.clip import Landmarks
 from sentinel.hands.landmarks import LandmarkReader
 from sentinel.hands.palms import PalmDetector
 from sentinel.hands.pose import KNUCKLES, HandPose, hand_length, upright
-from sentinel.simulation.movements import Fold
+from sentinel.simulation.choreography import Fold
 from sentinel.simulation.space import ease
 from sentinel.training.signal.noise import frame_times, hand_size_px, misread
 from sentinel.training.signal.takes import Take

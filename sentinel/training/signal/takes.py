@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from sentinel.geometry import Floats
 from sentinel.gestures.clip import Landmarks
 from sentinel.hands.pose import FINGERTIPS, hand_length, upright
-from sentinel.simulation.movements import Fold
+from sentinel.simulation.choreography import Fold
 from sentinel.training.fitting import Batch
 
 AGES_S = np.array([36, 31, 26, 22, 18, 15, 12, 10, 8, 6, 5, 4, 3, 2, 1, 0]) / 15

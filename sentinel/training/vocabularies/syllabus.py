@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from sentinel.config.joint import ACTIONS
+from sentinel.events import TWO_ARM_WAVE
 from sentinel.gestures.recogniser import NO_GESTURE
 from sentinel.simulation.arms.everyday import EVERYDAY
 from sentinel.simulation.arms.firefighter import FIREFIGHTER
 from sentinel.simulation.arms.fr_gesture import FR_GESTURE
 from sentinel.simulation.arms.operators import NO_PERSON, STANDING, WALKING, operator
 from sentinel.simulation.arms.pilot import NEAR_MISSES, pilot
-from sentinel.simulation.arms.waves import TWO_ARM_WAVE
 from sentinel.simulation.scene import Scene
 
 
