@@ -69,8 +69,8 @@ class Courier:
                 self._lane.abandon(slot, NOT_SENT)
             return math.inf
         # Neither a backlog nor Retry-After may hold up the first try of a fresh alert.
-        if news := next((slot for slot in waiting if not slot.letter.attempts), None):
-            self._attempt(news)
+        if news := [slot for slot in waiting if not slot.letter.attempts]:
+            self._attempt(min(news, key=_place_in_line))
             return 0.0
         retry = min(waiting, key=lambda slot: slot.due_s, default=None)
         due_s = min(retry.due_s if retry else math.inf, self._heartbeat_due_s)
@@ -118,3 +118,10 @@ class Courier:
         else:
             self._held_until_s = -math.inf
         return error
+
+
+def _place_in_line(slot: Slot) -> int:
+    """A dead switch makes a message for each camera. The steps of one alert keep their order."""
+    if slot.letter.type == "alert.raised":
+        return 0
+    return 2 if slot.letter.type.startswith(("camera.", "system.")) else 1

@@ -241,3 +241,21 @@ def test_a_restart_keeps_the_wait_that_a_subscriber_asked_for(tmp_path):
         with Sender(tmp_path, webhook(receiver)) as sender:
             (slot,) = until(sender.outbox.lanes["dispatch"].pending)
     assert slot.due_s - time.monotonic() > 500
+
+
+def test_an_alert_overtakes_the_messages_about_lost_cameras(tmp_path):
+    released = threading.Event()
+    with (
+        receiving(lambda: released.wait(60) and 204) as receiver,
+        Sender(tmp_path, webhook(receiver)) as sender,
+    ):
+        for _ in range(3):
+            sender.outbox.add_unstored("camera.lost", '{"type": "camera.lost"}')
+        until(lambda: receiver.bodies)
+        sender.alerts.acknowledge(sender.alerts.record(sighting()).id, "guard")
+        sender.alerts.record(sighting(track=2))
+        until(lambda: sender.outbox.standing()[0].waiting == 6)
+        released.set()
+        until(lambda: len(receiver.bodies) == 6)
+    urgent = ["alert.raised", "alert.raised", "alert.acknowledged"]
+    assert types(receiver) == ["camera.lost", *urgent, "camera.lost", "camera.lost"]

@@ -71,7 +71,8 @@ class Judge:
         raised = {(a.kind, each.id) for a in self.open.values() for each in a.outstanding}
         counts, self._faulty_for_s = self._faulty_for_s, {}
         suspects: dict[Kind, list[Subject]] = {}
-        for key in sorted((readings.keys() | counts.keys()) - raised):
+        faulty = {key for key, reading in readings.items() if isinstance(reading, Subject)}
+        for key in sorted((faulty | counts.keys()) - raised):
             reading, so_far_s = _reading(readings, key), counts.get(key, 0.0)
             if isinstance(reading, Subject):
                 self._faulty_for_s[key] = so_far_s + step_s if key in counts else 0.0
@@ -100,15 +101,16 @@ class Judge:
     def _review(
         self, alert: SystemAlert, readings: Readings, now_s: float, now: datetime
     ) -> list[Event]:
-        events, kind = [], alert.kind
-        for index, before in enumerate(alert.subjects):
-            if before.ended:
-                continue
-            subject = self._follow(kind, before, _reading(readings, (kind, before.id)), now_s)
-            subjects = (*alert.subjects[:index], subject, *alert.subjects[index + 1 :])
-            alert = self.open[alert.id] = replace(self.open[alert.id], subjects=subjects)
-            if kind == "lost" and subject.ended == "mended":
-                events.append(self._event("camera.back", alert.id, now, subject))
+        kind, before = alert.kind, alert.subjects
+        subjects = tuple(
+            each if each.ended else self._follow(kind, each, readings, now_s) for each in before
+        )
+        alert = self.open[alert.id] = replace(alert, subjects=subjects)
+        events = [
+            self._event("camera.back", alert.id, now, subject)
+            for earlier, subject in zip(before, subjects, strict=True)
+            if kind == "lost" and subject.ended == "mended" and not earlier.ended
+        ]
         if alert.outstanding:
             mending = all((kind, each.id) in self._well_since_s for each in alert.outstanding)
             self.open[alert.id] = replace(self.open[alert.id], mending=mending)
@@ -118,11 +120,9 @@ class Judge:
             del self.open[alert.id]
         return events
 
-    def _follow(
-        self, kind: Kind, subject: Subject, reading: Reading | None, now_s: float
-    ) -> Subject:
+    def _follow(self, kind: Kind, subject: Subject, readings: Readings, now_s: float) -> Subject:
         key = kind, subject.id
-        if reading is None:
+        if (reading := _reading(readings, key)) is None:
             return self._end(key, subject, "withdrawn")
         if reading != "well":
             self._well_since_s.pop(key, None)

@@ -1,9 +1,12 @@
 """Stores system alerts, each event in one transaction with its messages to subscribers."""
 
+from collections.abc import Iterable
 from dataclasses import asdict
+from itertools import groupby
 
 from pydantic import TypeAdapter
 from sqlalchemy import Select, delete, false, select, update
+from sqlalchemy.orm import Session
 
 from sentinel.store.changes import Changes
 from sentinel.store.database import Database
@@ -23,20 +26,13 @@ class Ledger:
         self._outbox = outbox
         self._commits = commits
 
-    def store(self, event: Event) -> None:
-        """Storing one twice does no harm."""
-        alert = event.alert
-        row = StoredSystemAlert(**{k: v for k, v in asdict(alert).items() if k != "mending"})
+    def store(self, events: Iterable[Event]) -> None:
+        """In one transaction. Storing one twice does no harm."""
         with self._database.writing() as session:
-            stored = session.get(StoredSystemAlert, alert.id)
-            if stored and stored.sequence >= alert.sequence:
-                return
-            session.merge(row)
-            self._outbox.add(session, event.type, system_body(event), event.camera_ids, event.key)
-            if alert.cleared_at:
-                kept = select(StoredSystemAlert.id).order_by(*_NEWEST_FIRST).limit(_KEPT)
-                old = StoredSystemAlert.cleared_at.is_not(None), StoredSystemAlert.id.not_in(kept)
-                session.execute(delete(StoredSystemAlert).where(*old))
+            for alert_id, own in groupby(events, lambda event: event.alert.id):
+                stored = session.get(StoredSystemAlert, alert_id)
+                if news := [e for e in own if not stored or stored.sequence < e.alert.sequence]:
+                    self._add(session, news)
         self._commits.announce()
 
     def send_unstored(self, event: Event) -> None:
@@ -57,6 +53,17 @@ class Ledger:
     def latest(self, count: int, skipped: int = 0) -> list[SystemAlert]:
         query = select(StoredSystemAlert).order_by(*_NEWEST_FIRST)
         return self._read(query.offset(skipped).limit(count))
+
+    def _add(self, session: Session, events: list[Event]) -> None:
+        alert = events[-1].alert
+        columns = {name: value for name, value in asdict(alert).items() if name != "mending"}
+        session.merge(StoredSystemAlert(**columns))
+        for event in events:
+            self._outbox.add(session, event.type, system_body(event), event.camera_ids, event.key)
+        if alert.cleared_at:
+            kept = select(StoredSystemAlert.id).order_by(*_NEWEST_FIRST).limit(_KEPT)
+            old = StoredSystemAlert.cleared_at.is_not(None), StoredSystemAlert.id.not_in(kept)
+            session.execute(delete(StoredSystemAlert).where(*old))
 
     def _read(self, query: Select[StoredSystemAlert]) -> list[SystemAlert]:
         with self._database.reading() as session:

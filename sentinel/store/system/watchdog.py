@@ -8,6 +8,8 @@ import threading
 import time
 from collections.abc import Callable, Sized
 from datetime import UTC, datetime
+from functools import partial
+from itertools import batched
 from pathlib import Path
 
 from sentinel.config.alarms import Alarms
@@ -27,6 +29,8 @@ log = logging.getLogger(__name__)
 _ROUND_S = 1.0
 _PATIENCE_S = 2.0
 _FINISH_S = 5.0
+_EVENTS_AT_ONCE = 20
+"""A person's alert may have to wait for one such transaction."""
 
 
 class Watchdog:
@@ -77,7 +81,7 @@ class Watchdog:
 
     def _left_open(self) -> list[SystemAlert]:
         alerts = {alert.id: alert for alert in self.ledger.still_open()}
-        for event in self._backlog.events:
+        for event in {each.alert.id: each for each in self._backlog.events}.values():
             stored = self.ledger.get(event.alert.id)
             if not stored or stored.sequence < event.alert.sequence:
                 alerts[event.alert.id] = event.alert
@@ -114,7 +118,7 @@ class Watchdog:
     def _keep_records(self) -> None:
         refusal = None
         try:
-            self._deadline.run(self._use_database)
+            self._use_database()
         # Whatever went wrong, subscribers must still hear of it.
         except Exception as error:
             refusal = f"The database cannot be written: {cause_of(error)}."
@@ -126,10 +130,17 @@ class Watchdog:
         self.storage_problem = survey.folder_problem(self._folder) or refusal
 
     def _use_database(self) -> None:
-        for event in self._backlog.events:
-            self.ledger.store(event)
-            self._backlog.remove(event)
-        self.ledger.try_writing()
+        """A long backlog is no fault of the database, and what is left waits for the next round."""
+        until_s = time.monotonic() + _PATIENCE_S
+        for events in batched(self._backlog.events, _EVENTS_AT_ONCE, strict=False):
+            self._deadline.run(partial(self._store, events))
+            if time.monotonic() > until_s:
+                return
+        self._deadline.run(self.ledger.try_writing)
+
+    def _store(self, events: tuple[Event, ...]) -> None:
+        self.ledger.store(events)
+        self._backlog.remove(events)
 
     def _send_unstored(self) -> None:
         events = self._backlog.events
