@@ -12,6 +12,7 @@ from sentinel.config.recognition import Rule
 from sentinel.config.schedule import time_zones
 from sentinel.server.api import camera_replies as replies
 from sentinel.server.api.base import NOTHING, api_blueprint, audit, needs, visitor
+from sentinel.server.api.camera_choice import CameraChoice
 from sentinel.server.api.camera_models import (
     CameraChange,
     CameraList,
@@ -40,11 +41,13 @@ def _refuse(error: Exception) -> ResponseReturnValue:
 
 @blueprint.get("/cameras")
 @needs("viewer")
+@blueprint.input(CameraChoice, location="query", arg_name="query")
 @blueprint.output(CameraList)
-def list_cameras() -> CameraList:
-    """Every camera and how it stands."""
-    site = current_site()
-    return CameraList(cameras=[replies.summary(e, site.board) for e in site.cameras.entries()])
+def list_cameras(query: CameraChoice) -> CameraList:
+    """How the named cameras stand, or every camera if none is named."""
+    site, ids = current_site(), set(query.ids)
+    entries = [each for each in site.cameras.entries() if not ids or each.camera.id in ids]
+    return CameraList(cameras=[replies.summary(entry, site.board) for entry in entries])
 
 
 @blueprint.get("/camera-options")

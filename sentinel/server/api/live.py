@@ -1,7 +1,7 @@
 """What the pages follow: the queue, the cameras and their pictures.
 
 A browser opens at most six connections to a host, across all its tabs. So nothing here streams:
-one request carries every camera's picture, and none is held for longer than a moment.
+one request carries many cameras' pictures, and none is held for longer than a moment.
 """
 
 import base64
@@ -10,20 +10,18 @@ from datetime import UTC, datetime
 from flask import current_app
 from sqlalchemy.exc import SQLAlchemyError
 
-from sentinel.config.camera import Camera
 from sentinel.geometry import Box
 from sentinel.server.api.alerts import AlertOut
 from sentinel.server.api.base import Input, Line, Output, api_blueprint, needs, visitor
-from sentinel.server.api.commands import CommandingOut
+from sentinel.server.api.camera_choice import MOST_IDS, CameraChoice
+from sentinel.server.api.roster import Roster, WallCameraOut
 from sentinel.server.api.system import OpenSystemAlertOut
 from sentinel.server.health import Notice, notices, unreadable
-from sentinel.server.shortfall import Shortfall
 from sentinel.server.site import Site, current_site
 from sentinel.store.alerts import new_alert
-from sentinel.store.commands.post import Post
 from sentinel.store.deadline import Deadline
 from sentinel.store.queue import Queue
-from sentinel.store.records import CameraFault, CameraState, CameraStatus, Preview, Sighting
+from sentinel.store.records import Preview, Sighting
 from sentinel.store.roles import Role
 from sentinel.store.signallers import Signallers
 
@@ -37,25 +35,8 @@ blueprint = api_blueprint("live")
 class StateQuery(Input):
     revision: Line = ""
     """From the previous answer."""
-
-
-class WallCameraOut(Output):
-    id: str
-    name: str
-    location: str
-    test: bool
-    trial: bool
-    state: CameraState
-    fault: CameraFault | None
-    detail: str
-    resumes_at: datetime | None
-    """When a paused or disarmed camera will be watched again."""
-    shortfall: Shortfall | None
-    """What a camera that is `behind` goes without."""
-    dozing: bool
-    """Its scene is empty, and its previews may be seconds apart."""
-    commands: CommandingOut | None
-    """Null if it takes none."""
+    cameras_revision: Line = ""
+    """From the previous answer, to be sent only the cameras that have changed since."""
 
 
 class AskerOut(Output):
@@ -76,12 +57,15 @@ class StateOut(Output):
     unstored: list[AlertOut]
     """Alerts that the database is refusing. They cannot be handled until it takes them."""
     cameras: list[WallCameraOut]
+    all_cameras: bool
+    """If not, `cameras` has those that changed since `cameras_revision`, and none came or went."""
+    cameras_revision: str
     system_alerts: list[OpenSystemAlertOut]
     """The open ones, newest first."""
     notices: list[Notice]
 
 
-class PreviewQuery(Input):
+class PreviewQuery(CameraChoice):
     cursor: float = 0.0
     """From the previous answer."""
 
@@ -124,7 +108,8 @@ def state(query: StateQuery) -> StateOut:
         if revision != query.revision:
             site.alerts.changes.wait(revision, _HOLD_S)
         revision, faults = query.revision, [unreadable(error)]
-    system_alerts, posts = site.watchdog.open_alerts(), site.commands.posts()
+    roster: Roster = current_app.extensions.setdefault("roster", Roster(site))
+    system_alerts, news = site.watchdog.open_alerts(), roster.since(query.cameras_revision)
     if any(alert.kind == "storage" and not alert.mending for alert in system_alerts):
         faults = []
     return StateOut(
@@ -135,10 +120,9 @@ def state(query: StateQuery) -> StateOut:
         unlisted=queue.unlisted if queue else None,
         to_review=to_review,
         unstored=_as_alerts(site.recorder.unstored()),
-        cameras=[
-            _camera(site, each, status, posts.get(each.id))
-            for each, status in site.board.standing()
-        ],
+        cameras=news.cameras,
+        all_cameras=news.is_whole,
+        cameras_revision=news.revision,
         system_alerts=[OpenSystemAlertOut.model_validate(alert) for alert in system_alerts],
         notices=faults + notices(site),
     )
@@ -149,9 +133,13 @@ def state(query: StateQuery) -> StateOut:
 @blueprint.input(PreviewQuery, location="query", arg_name="query")
 @blueprint.output(PreviewsOut)
 def previews(query: PreviewQuery) -> PreviewsOut:
-    """Get each camera's latest picture. Cameras make them only while somebody keeps asking."""
+    """Get the latest pictures of the named cameras, or else of the first 100.
+
+    A camera makes them only while somebody keeps asking.
+    """
     board = current_site().board
-    cursor, fresh = board.previews_after(query.cursor, board.cameras)
+    ids = query.ids or list(board.cameras)[:MOST_IDS]
+    cursor, fresh = board.previews_after(query.cursor, ids)
     return PreviewsOut(cursor=cursor, previews=[_preview(preview) for preview in fresh])
 
 
@@ -165,24 +153,6 @@ def _read_promptly(site: Site, *, with_queue: bool) -> tuple[Queue | None, int]:
 def _as_alerts(sightings: list[Sighting]) -> list[AlertOut]:
     """Leaves out those that will only extend an earlier one."""
     return [AlertOut.of(new_alert(each)) for each in filter(Signallers().note, sightings)]
-
-
-def _camera(site: Site, camera: Camera, status: CameraStatus, post: Post | None) -> WallCameraOut:
-    load = site.board.loads.get(camera.id)
-    return WallCameraOut(
-        id=camera.id,
-        name=camera.title,
-        location=camera.location,
-        test=camera.test,
-        trial=camera.trial,
-        state=status.state,
-        fault=status.fault,
-        detail=status.detail,
-        resumes_at=site.board.resumes_at(camera),
-        shortfall=Shortfall.of([load]) if load and status.state == "behind" else None,
-        dozing=bool(load and load.recent.frames_unchanged),
-        commands=CommandingOut.of(post, site) if post else None,
-    )
 
 
 def _preview(preview: Preview) -> CameraPreviewOut:

@@ -43,18 +43,26 @@ function share(next) {
   show(next);
 }
 
+function updated(known, { cameras, all_cameras }) {
+  if (all_cameras) return cameras;
+  const changed = new Map(cameras.map((camera) => [camera.id, camera]));
+  return known.map((camera) => changed.get(camera.id) ?? camera);
+}
+
 // It uses none of the page's own timers, since browsers slow them in hidden tabs.
 async function ask(stopped) {
   let revision = "";
+  let roster = { revision: "", cameras: [] };
   let answeredAt = performance.now();
   while (!stopped.aborted) {
     try {
       const overdue = new AbortController();
       ticks(TICKS_TO_ANSWER).then(() => overdue.abort());
-      const answer = await get("state", { revision }, { signal: AbortSignal.any([stopped, overdue.signal]) });
+      const answer = await get("state", { revision, cameras_revision: roster.revision }, { signal: AbortSignal.any([stopped, overdue.signal]) });
       [revision, answeredAt] = [answer.revision, performance.now()];
       const { alerts, unlisted } = answer.alerts ? answer : state;
-      share({ ...answer, alerts, unlisted, loss: null });
+      roster = { revision: answer.cameras_revision, cameras: updated(roster.cameras, answer) };
+      share({ ...answer, alerts, unlisted, cameras: roster.cameras, loss: null });
     } catch (error) {
       if (stopped.aborted) return;
       const signedOut = error.status === 401;

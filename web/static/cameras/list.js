@@ -1,26 +1,43 @@
 // The page that lists the cameras.
 
+import { follow } from "../alarm/feed.js";
 import { get, may } from "../api.js";
 import { arrange, badge, byId, element, icon, reuse, setText, showText } from "../dom.js";
 import { counted } from "../words.js";
 import { offerAdding } from "./adding.js";
+import { finding, isTroubled, PAGE_SIZE } from "./finder.js";
 import { cameraPath, keepFresh, labelPauseButton, pausing, standingText, stateBadge, stateName, unheard } from "./standing.js";
 
 const PERIOD_MS = 1500;
 
+/** Every camera, in brief. Only those on this page are asked for in full. */
+let roster = [];
 let cameras = null;
+let latestAsking = 0;
 let rows = new Map();
 const togglePause = pausing(refresh);
+const pageOf = finding(refresh);
 
 async function refresh() {
-  cameras = await get("cameras").then((answer) => answer.cameras, (error) => cameras?.map((camera) => unheard(camera, error)));
-  if (!cameras) return;
+  const asking = ++latestAsking;
+  const isPaged = roster.length > PAGE_SIZE;
+  const ids = pageOf(roster.toSorted((a, b) => isTroubled(b) - isTroubled(a))).map(({ id }) => id);
+  const answer = await (isPaged ? fetchInOrder(ids) : fetchCameras()).catch((error) => cameras?.map((camera) => unheard(camera, error)));
+  if (!answer || asking !== latestAsking) return;
+  cameras = answer;
   rows = reuse(rows, cameras, (camera) => camera.id, makeRow);
   arrange(byId("cameras"), cameras.map((camera) => rows.get(camera.id)(camera)));
   byId("cameras").hidden = !cameras.length;
-  byId("no-cameras").hidden = cameras.length > 0;
-  const states = Object.entries(Object.groupBy(cameras, (camera) => camera.state));
-  setText(byId("tally"), states.map(([state, group]) => `${group.length} ${stateName(state)}`).join(" · ") || "None yet");
+  byId("no-cameras").hidden = isPaged || cameras.length > 0;
+  const states = Object.entries(Object.groupBy(isPaged ? roster : cameras, (camera) => camera.state));
+  setText(byId("tally"), states.map(([state, group]) => `${group.length.toLocaleString()} ${stateName(state)}`).join(" · ") || "None yet");
+}
+
+const fetchCameras = async (query) => (await get("cameras", query)).cameras;
+
+async function fetchInOrder(ids) {
+  const found = ids.length ? await fetchCameras({ cameras: ids.join(",") }) : [];
+  return found.sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
 }
 
 /** Gives a function that brings the row up to date and returns it. */
@@ -59,5 +76,11 @@ const traitsOf = (camera) => [
   camera.origin === "file" && badge("config.yaml", null, "lock"),
 ];
 
-if (may("admin")) offerAdding(() => cameras?.map((camera) => camera.id) ?? []);
-keepFresh(refresh, PERIOD_MS);
+if (may("admin")) offerAdding(() => roster.map(({ id }) => id));
+const { promise: rosterKnown, resolve: noteRoster } = Promise.withResolvers();
+follow(({ cameras: known, loss }) => {
+  if (!known) return;
+  roster = loss ? known.map((camera) => ({ ...camera, state: "unknown" })) : known;
+  noteRoster();
+});
+rosterKnown.then(() => keepFresh(refresh, PERIOD_MS));

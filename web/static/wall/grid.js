@@ -1,6 +1,7 @@
 // The grid of cameras, and the one at the front.
 
 import { onTick } from "../alarm/clock.js";
+import { finding } from "../cameras/finder.js";
 import { arrange, byId, reuse, setText } from "../dom.js";
 import { counted } from "../words.js";
 import { followPictures } from "./pictures.js";
@@ -14,10 +15,15 @@ const NARROWEST_TILE = 124;
 const [wall, space] = [byId("wall"), byId("wall-space")];
 let tiles = new Map();
 let fitted = 0;
+let showAgain = () => {};
+const pageOf = finding(() => showAgain());
 
-/** Tiles keep their order, since a guard knows them by it. Only `frontId` leaves the grid. */
-export function showCameras({ cameras: known, loss }, alerts, frontId, onEnlarge) {
-  const cameras = (known ?? []).map((each) => (loss ? { ...each, state: "unknown", detail: "", resumes_at: null } : each));
+/** Tiles keep their order, since a guard knows them by it. Only `frontId` leaves the grid, from whichever page. */
+export function showCameras(state, alerts, frontId, onEnlarge) {
+  showAgain = () => showCameras(state, alerts, frontId, onEnlarge);
+  const { cameras: known, loss } = state;
+  const inView = known ? new Set([...pageOf(known), ...known.filter(({ id }) => id === frontId)]) : [];
+  const cameras = [...inView].map((each) => (loss ? { ...each, state: "unknown", detail: "", resumes_at: null } : each));
   const focused = document.activeElement;
   tiles = reuse(tiles, cameras, ({ id }) => id, () => new Tile(onEnlarge));
   for (const camera of cameras) {
@@ -30,16 +36,16 @@ export function showCameras({ cameras: known, loss }, alerts, frontId, onEnlarge
   if (focused !== document.activeElement && focused.closest(".tile")) focused.focus({ preventScroll: true });
   byId("no-cameras").hidden = known?.length !== 0;
   if (loss) summarise("unknown", "No connection");
-  else if (cameras.length) summariseCameras(cameras);
+  else if (known?.length) summariseCameras(known);
   else if (known) summarise("unknown", "");
   if (wall.children.length !== fitted) fitTiles();
 }
 
 function summariseCameras(cameras) {
   const count = (state) => cameras.filter((camera) => camera.state === state).length;
-  const resting = ["paused", "disarmed"].filter(count).map((state) => `${count(state)} ${state}`);
+  const resting = ["paused", "disarmed"].filter(count).map((state) => `${count(state).toLocaleString()} ${state}`);
   const allWell = count("live") + count("paused") + count("disarmed") === cameras.length;
-  const live = `${cameras.filter(isWatched).length} of ${counted(cameras.length, "camera")} live`;
+  const live = `${cameras.filter(isWatched).length.toLocaleString()} of ${counted(cameras.length, "camera")} live`;
   summarise(allWell ? "live" : "offline", [live, ...resting].join(" · "));
 }
 
@@ -71,4 +77,7 @@ function showStates() {
 new ResizeObserver(fitTiles).observe(space);
 onTick(showStates);
 document.addEventListener("visibilitychange", showStates);
-followPictures((previews) => Promise.all(previews.map((preview) => tiles.get(preview.camera)?.show(preview))));
+followPictures(
+  () => [...tiles.keys()],
+  (previews) => Promise.all(previews.map((preview) => tiles.get(preview.camera)?.show(preview))),
+);
