@@ -11,7 +11,8 @@ from sentinel.config.site import Config
 from sentinel.errors import SentinelError
 from sentinel.gestures.body.model import BodyModel
 from sentinel.pipeline import Pipeline
-from sentinel.simulation.arms.tasks import ORANGE, Pointing, instructing
+from sentinel.simulation.arms.pilot import ORANGE
+from sentinel.simulation.arms.tasks import Pointing, instructing
 from sentinel.video.frame import Frame
 from tests.support.footage import alerts, perception
 
