@@ -34,6 +34,7 @@ def doctor(config: ConfigFile = None) -> None:
 def _examine(path: Path | None, folder: Path) -> Iterator[Verdict]:
     from sentinel.cli.checkup import machine
     from sentinel.cli.checkup.database import read_database
+    from sentinel.cli.checkup.evidence import check_store
     from sentinel.cli.checkup.subscribers import check_subscribers
     from sentinel.config.exposure import exposure
     from sentinel.config.loading import load_config
@@ -49,6 +50,7 @@ def _examine(path: Path | None, folder: Path) -> Iterator[Verdict]:
     yield from machine.check_folder(folder, config)
     stored = read_database(config, folder)
     yield stored.verdict
+    yield from check_store(config.evidence.store)
     yield machine.check_port(config.server, folder)
     yield from machine.check_certificate(config.server)
     yield from check_subscribers(config, stored.cameras, stored.failures)

@@ -35,6 +35,7 @@ from sentinel.store.system.watchdog import Watchdog
 from sentinel.store.tables.alerts import StoredAlert
 from sentinel.store.tokens import Tokens
 from sentinel.store.users import Users
+from sentinel.store.vault.mover import Mover
 from sentinel.workers.evidence.maker import ClipMaker
 from sentinel.workers.footage.service import running_archive
 from sentinel.workers.inspector import Inspector
@@ -61,7 +62,8 @@ def running(
         alerts = Alerts(database, outbox, config.server.public_url, Links(key))
         board = Board(config.cameras)
         enter(closing(Escalator(alerts, config.alarms)))
-        evidence = Evidence(database, folder, alerts.reports.clip_ready)
+        evidence = Evidence(database, folder, alerts.reports.clip_ready, config.evidence.store)
+        mover = enter(closing(Mover(evidence.transfers)))
         reviews = Reviews(
             database,
             alerts,
@@ -87,6 +89,7 @@ def running(
                     alerts.changes,
                     board,
                     recorder.unstored,
+                    mover.problem,
                 )
             )
         )

@@ -4,6 +4,7 @@ import base64
 import hashlib
 import tempfile
 from contextlib import ExitStack
+from dataclasses import replace
 from datetime import datetime
 from typing import IO
 from zipfile import ZipFile, ZipInfo
@@ -15,6 +16,7 @@ from pydantic_core import to_json
 from sentinel.server.api.alerts import AlertOut, StepOut
 from sentinel.server.api.clip_models import ClipOut
 from sentinel.server.site import Site
+from sentinel.store.clip_file import ClipFile
 from sentinel.store.evidence import Clip
 from sentinel.store.tables.alerts import Step, StoredAlert
 
@@ -56,13 +58,16 @@ def export_incident(site: Site, alert: StoredAlert, zone: ZoneInfo, user: str) -
             archive = _Archive(zipped, export_name(alert), now)
             if snapshot:
                 archive.add("snapshot.jpg", snapshot)
-            _add_clips(archive, clips, "hands" if alert.hand_signal else "arms")
+            strip_name, strips = "hands" if alert.hand_signal else "arms", {}
+            for index, clip in enumerate(clips):
+                clips[index], strips[clip.id] = _add_clip(archive, clip, index + 1, strip_name)
             archive.add("incident.json", _record(alert, steps, clips))
             report = render_template(
                 "incident_report.html",
                 alert=alert,
                 steps=steps,
                 clips=clips,
+                strips=strips,
                 snapshot=snapshot,
                 checksums=archive.checksums,
                 exported_at=now,
@@ -78,12 +83,22 @@ def export_incident(site: Site, alert: StoredAlert, zone: ZoneInfo, user: str) -
     return file
 
 
-def _add_clips(archive: _Archive, clips: list[Clip], strip: str) -> None:
-    for number, clip in enumerate(clips, 1):
-        files = {f"clip-{number}.mp4": clip.video, f"{strip}-{number}.jpg": clip.hands}
-        for name, path in files.items():
-            if path:
-                archive.add(name, path.read_bytes())
+def _add_clip(archive: _Archive, clip: Clip, number: int, strip_name: str) -> tuple[Clip, bytes]:
+    """The clip as it turned out to be, and its strip. A store that is away fails the export."""
+    video, strip = _content(clip.video), _content(clip.hands)
+    for name, content in {f"clip-{number}.mp4": video, f"{strip_name}-{number}.jpg": strip}.items():
+        if content:
+            archive.add(name, content)
+    if clip.video and not video:
+        clip = Clip(clip.id, "failed", "Its file is gone.", hands=clip.hands)
+    return replace(clip, hands=clip.hands if strip else None), strip
+
+
+def _content(file: ClipFile | None) -> bytes:
+    try:
+        return file.read_bytes() if file else b""
+    except FileNotFoundError:
+        return b""
 
 
 def _record(alert: StoredAlert, steps: list[Step], clips: list[Clip]) -> bytes:

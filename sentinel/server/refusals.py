@@ -9,6 +9,7 @@ from werkzeug.exceptions import BadRequest, HTTPException, NotFound, ServiceUnav
 
 from sentinel.errors import SentinelError
 from sentinel.store.database import cause_of
+from sentinel.store.vault.access import VaultError
 
 blueprint = Blueprint("refusals", __name__)
 
@@ -42,6 +43,11 @@ def invalid_input(error: HTTPError) -> ResponseReturnValue:
 @blueprint.app_errorhandler(SentinelError)
 def impossible(error: SentinelError) -> ResponseReturnValue:
     return refused(BadRequest(str(error)))
+
+
+@blueprint.app_errorhandler(VaultError)
+def store_down(error: VaultError) -> ResponseReturnValue:
+    return refused(ServiceUnavailable(str(error)))
 
 
 @blueprint.app_errorhandler(CSRFError)

@@ -1,24 +1,31 @@
 """Serves the evidence that a signed link names, to whoever holds the link."""
 
-from flask import Blueprint, Response, abort, send_file
+from flask import Blueprint, Response, abort
 
+from sentinel.server.clip_files import send_clip_file
 from sentinel.server.site import current_site
 from sentinel.store.links import Grant
+from sentinel.store.vault.access import VaultError
 
 blueprint = Blueprint("shared", __name__, url_prefix="/shared/<token>")
 
 _DELETED = "This evidence is no longer kept."
+_LATER = "This evidence is not available just now. Try again later."
 
 
 @blueprint.get("/clip.mp4")
 def clip(token: str) -> Response:
     site, grant = current_site(), _grant(token)
     alert = site.alerts.get(grant.alert_id) or abort(404, _DELETED)
-    videos = {each.id: each.video for each in site.evidence.clips_of(alert)}
+    clips = {each.id: each for each in site.evidence.clips_of(alert)}
+    granted = clips.get(grant.clip_id) or abort(404, _DELETED)
+    if granted.state == "pending":
+        abort(503, _LATER)
     try:
-        return send_file(videos.get(grant.clip_id) or abort(404, _DELETED), "video/mp4")
-    except FileNotFoundError:
-        abort(404, _DELETED)
+        return send_clip_file(granted.video or abort(404, _DELETED), "video/mp4", _DELETED)
+    except VaultError:
+        # Whoever holds a link is not to learn where the store is.
+        abort(503, _LATER)
 
 
 @blueprint.get("/snapshot.jpg")

@@ -12,11 +12,16 @@ from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, and_, delete, or_, select
 from sqlalchemy.orm import Session
 
+from sentinel.config.evidence import EvidenceStore
+from sentinel.store.clip_file import ClipFile
 from sentinel.store.database import Database
 from sentinel.store.records import ClipPart, ClipSubject, Fold
 from sentinel.store.reels import HANDS_NAME, VIDEO_NAME, Developed, Reels, read_parts
 from sentinel.store.tables.alerts import StoredAlert
 from sentinel.store.tables.review import ClipState, StoredClip, StoredPossible
+from sentinel.store.vault.access import Vault
+from sentinel.store.vault.inventory import Inventory
+from sentinel.store.vault.transfers import Transfers
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +31,10 @@ EXPECTED_WITHIN = timedelta(seconds=30)
 """A clip of which there has been no sign for this long is not coming."""
 NEVER_CAME = "No video was kept."
 MADE_WAY = "Its video was deleted to make room for newer possible signals."
+STORE_IS_AWAY = "The evidence store is not available. The clip plays when it is back."
 
+_MADE_ELSEWHERE_WITHIN = timedelta(hours=1)
+"""With an evidence store, a clip's reel may be on another server, and in a queue there."""
 _FOLDS = TypeAdapter(tuple[Fold, ...])
 
 
@@ -36,8 +44,8 @@ class Clip:
     state: ClipState
     problem: str = ""
     """Why it failed, or what a ready clip lacks."""
-    video: Path | None = None
-    hands: Path | None = None
+    video: ClipFile | None = None
+    hands: ClipFile | None = None
     started_at: datetime | None = None
     duration_s: float | None = None
     folds: tuple[Fold, ...] = ()
@@ -54,6 +62,7 @@ class Evidence:
         database: Database,
         data_folder: Path,
         on_ready: Callable[[Session, str], None] = lambda *_: None,
+        store: EvidenceStore | None = None,
     ) -> None:
         """`on_ready` is given a clip's id, within the transaction that makes it ready."""
         self._database = database
@@ -61,18 +70,20 @@ class Evidence:
         self.folder = data_folder.absolute() / "evidence"
         self.folder.mkdir(mode=0o700, exist_ok=True)
         self.reels = Reels(self.folder / "reels")
+        self._inventory = Inventory(database)
+        self.transfers = store and Transfers(Vault(store), self._inventory, self.folder)
 
     def clips_of(self, alert: StoredAlert) -> list[Clip]:
         """Those that hold one of its sightings, oldest first. There is always at least one."""
         query = select(StoredClip).where(clip_shows(alert)).order_by(StoredClip.first_seen_at)
         with self._database.reading() as session:
-            clips = [self._clip(stored) for stored in session.scalars(query)]
-        return clips or [self._awaited(alert.id, alert.raised_at)]
+            rows = session.scalars(query).all()
+        return [self._clip(stored) for stored in rows] or [self._awaited(alert.id, alert.raised_at)]
 
     def clip_of_possible(self, signal: StoredPossible) -> Clip:
         with self._database.reading() as session:
             stored = session.get(StoredClip, signal.id)
-            return self._clip(stored) if stored else self._awaited(signal.id, signal.listed_at)
+        return self._clip(stored) if stored else self._awaited(signal.id, signal.listed_at)
 
     def add(self, part: ClipPart) -> None:
         subject = part.subject
@@ -108,6 +119,9 @@ class Evidence:
         for part in deque(read_parts(reel), maxlen=1):
             with self._database.writing() as session:
                 _note(session, part.subject)
+        # Before anyone is told of it, since they may ask another server for it.
+        if self.transfers:
+            self.transfers.offer(reel.stem)
         if not self._conclude(reel.stem, outcome):
             self.remove_files(reel.stem)
         self.reels.discard(reel.stem)
@@ -146,22 +160,44 @@ class Evidence:
             return True
 
     def _clip(self, stored: StoredClip) -> Clip:
-        video, hands = (self.folder / stored.id / name for name in (VIDEO_NAME, HANDS_NAME))
-        strip = hands if hands.exists() else None
-        if stored.state == "pending" and not (self.reels.holds(stored.id) or video.exists()):
-            return self._awaited(stored.id, stored.begun_at)
+        folder, vault = self.folder / stored.id, self.transfers and self.transfers.vault
+        # In this order, a file that moves meanwhile is seen on one side.
+        here = {name for name in (VIDEO_NAME, HANDS_NAME) if (folder / name).exists()}
+        arrivals = self._inventory.arrivals_of(stored.id)
+        video, strip = (
+            ClipFile(folder / name, vault)
+            if name in here or (vault and arrivals.get(name))
+            else None
+            for name in (VIDEO_NAME, HANDS_NAME)
+        )
+        if stored.state == "pending" and not (self.reels.holds(stored.id) or video):
+            patience = _MADE_ELSEWHERE_WITHIN if vault else EXPECTED_WITHIN
+            return self._awaited(stored.id, stored.begun_at, patience)
         if stored.state != "ready":
             return Clip(stored.id, stored.state, stored.problem, hands=strip)
-        if not video.exists():
-            return Clip(stored.id, "failed", "Its file is gone from the data folder.", hands=strip)
+        if not video:
+            return Clip(stored.id, *_absence(arrivals.get(VIDEO_NAME), vault), hands=strip)
+        is_out_of_reach = vault and vault.is_away and VIDEO_NAME not in here
+        problem = STORE_IS_AWAY if is_out_of_reach else stored.problem
         folds = _FOLDS.validate_python(stored.folds)
         timing = stored.started_at, stored.duration_s
-        return Clip(stored.id, "ready", stored.problem, video, strip, *timing, folds)
+        return Clip(stored.id, "ready", problem, video, strip, *timing, folds)
 
-    def _awaited(self, clip_id: str, since: datetime) -> Clip:
-        if self.reels.holds(clip_id) or datetime.now(UTC) - since < EXPECTED_WITHIN:
+    def _awaited(
+        self, clip_id: str, since: datetime, patience: timedelta = EXPECTED_WITHIN
+    ) -> Clip:
+        if self.reels.holds(clip_id) or datetime.now(UTC) - since < patience:
             return Clip(clip_id, "pending")
         return Clip(clip_id, "failed", NEVER_CAME)
+
+
+def _absence(has_arrived: bool | None, vault: Vault | None) -> tuple[ClipState, str]:
+    """What to say of a clip that was made, and whose video this server cannot get."""
+    if has_arrived:
+        return "failed", "It is in an evidence store, and evidence.store is no longer set."
+    if vault and has_arrived is not None:
+        return "pending", "It is on another server until the evidence store takes it."
+    return "failed", "Its file is gone from the data folder, or is in another server's."
 
 
 def clip_shows(alert: StoredAlert | type[StoredAlert]) -> ColumnElement[bool]:

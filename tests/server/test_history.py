@@ -112,7 +112,7 @@ def test_the_training_set_sorts_by_outcome_and_says_what_it_left_out(site, clien
     for outcome, changes in ((None, {}), ("real", {"test": True})):
         raise_alert(site, outcome, clip, **changes)
     without_clip, damaged = raise_alert(site, "real"), raise_alert(site, "real", clip)
-    site.evidence.clips_of(site.alerts.get(damaged))[0].video.write_text("torn")
+    site.evidence.clips_of(site.alerts.get(damaged))[0].video.path.write_text("torn")
     with client.get("/api/v1/history/training-set.zip") as response:
         archive = zipfile.ZipFile(io.BytesIO(response.data))
     folders = [(name.split("/")[1], name[-42:-6]) for name in archive.namelist()[:-1]]

@@ -72,8 +72,8 @@ def test_parts_become_a_private_clip_and_a_strip_of_each_fold(alerts, evidence, 
     clip = made(evidence, alert)
     assert (clip.state, clip.problem, clip.duration_s, clip.folds) == ("ready", "", 4, FOLDS)
     assert clip.started_at == seen.seen_at - timedelta(seconds=3)
-    assert len(pictures_in(clip.video)) == 100
-    centres = cv2.imread(clip.hands)[80::164, 112::164, 0].astype(float)
+    assert len(pictures_in(clip.video.path)) == 100
+    centres = cv2.imread(clip.hands.path)[80::164, 112::164, 0].astype(float)
     wanted = [25 * (fold.time_s + moment_s) for fold in FOLDS for moment_s in MOMENTS_S]
     assert number_of(centres).ravel() == pytest.approx(wanted, abs=2)
     assert files_in(tmp_path) == ["clip.mp4", "hands.jpg"]
@@ -85,7 +85,7 @@ def test_the_strip_of_a_wave_spans_the_slower_movement(alerts, evidence, video):
     keep_clip(evidence, seen, video, WAVES)
     (clip,) = evidence.clips_of(alert)
     assert clip.folds == WAVES
-    centres = cv2.imread(clip.hands)[80::164, 112::164, 0].astype(float)
+    centres = cv2.imread(clip.hands.path)[80::164, 112::164, 0].astype(float)
     wanted = [25 * (wave.time_s + moment_s) for wave in WAVES for moment_s in BODY_MOMENTS_S]
     assert number_of(centres).ravel() == pytest.approx(wanted, abs=2)
 

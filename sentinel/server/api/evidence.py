@@ -1,6 +1,5 @@
 """The clips and close-ups of an alert or a possible signal, and the export of an incident."""
 
-from pathlib import Path
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
@@ -18,8 +17,10 @@ from sentinel.server.api.base import (
     visitor,
 )
 from sentinel.server.api.clip_models import ClipOut
+from sentinel.server.clip_files import send_clip_file
 from sentinel.server.incident import export_incident, export_name
 from sentinel.server.site import current_site
+from sentinel.store.clip_file import ClipFile
 from sentinel.store.evidence import Clip
 
 blueprint = api_blueprint("evidence")
@@ -104,8 +105,7 @@ def _chosen(subject_id: UUID, choice: ClipChoice) -> Clip:
     return clips[choice.clip] if choice.clip < len(clips) else abort(404, "There is no such clip.")
 
 
-def _send(path: Path | None, media_type: str) -> Response:
-    try:
-        return send_file(path or abort(404, "This is not ready, or could not be made."), media_type)
-    except FileNotFoundError:
-        abort(404, "This has just made way for newer possible signals.")
+def _send(file: ClipFile | None, media_type: str) -> Response:
+    if file is None:
+        abort(404, "This is not ready, or could not be made.")
+    return send_clip_file(file, media_type, "This has been deleted.")

@@ -1,9 +1,11 @@
 """Writes a backup, whether or not a server is running."""
 
+import io
 import os
 import sqlite3
 import stat
 import time
+from collections.abc import Iterable
 from contextlib import closing, suppress
 from datetime import UTC, datetime
 from importlib.metadata import version
@@ -17,6 +19,7 @@ from filelock import Timeout
 from sentinel.errors import SentinelError
 from sentinel.store.atomic import replacing
 from sentinel.store.backup import contents
+from sentinel.store.backup.stored import Elsewhere
 from sentinel.store.folder import DATABASE_FILE, deletion_lock, private_file, refuse_root
 
 _CHUNK_BYTES = 1 << 20
@@ -26,7 +29,9 @@ _ON_THE_WAY = ("unstored-", "evidence/unstored-", "evidence/reels/", "footage/in
 """These files go once the database has what they hold."""
 
 
-def save_backup(folder: Path, database: Path | None, archive: Path) -> contents.Manifest:
+def save_backup(
+    folder: Path, database: Path | None, archive: Path, elsewhere: Iterable[Elsewhere] = ()
+) -> contents.Manifest:
     """`database` is the SQLite file, or None to take the files alone."""
     try:
         _check(folder, database, archive)
@@ -36,7 +41,7 @@ def save_backup(folder: Path, database: Path | None, archive: Path) -> contents.
             partial.open("wb") as file,
             ZipFile(file, "w") as zipped,
         ):
-            return _Packer(zipped, file).pack(folder, database, archive.parent)
+            return _Packer(zipped, file).pack(folder, database, archive.parent, elsewhere)
     except Timeout:
         raise SentinelError("Another backup is under way. Wait for it to end.") from None
     except (OSError, sqlite3.Error) as error:
@@ -64,7 +69,9 @@ class _Packer:
         self._file = file
         self._unsynced_bytes = 0
 
-    def pack(self, folder: Path, database: Path | None, scratch: Path) -> contents.Manifest:
+    def pack(
+        self, folder: Path, database: Path | None, scratch: Path, elsewhere: Iterable[Elsewhere]
+    ) -> contents.Manifest:
         # In this order, whatever moves into the database meanwhile is caught on one side.
         early = {name for name in contents.names_in(folder) if name.startswith(_ON_THE_WAY)}
         self._add_files(folder, early)
@@ -72,6 +79,8 @@ class _Packer:
         if database:
             self._add_database(database, scratch)
         self._add_files(folder, set(contents.names_in(folder)) - early)
+        # Last, so that a clip that moves to the evidence store meanwhile is caught on one side.
+        self._add_absent(elsewhere)
         manifest = contents.Manifest(
             format=contents.FORMAT,
             version=version("sentinel-alerts"),
@@ -83,8 +92,16 @@ class _Packer:
 
     def _add_files(self, folder: Path, names: set[str]) -> None:
         for name in sorted(names):
-            with suppress(FileNotFoundError):
-                self._add(folder / name, name)
+            with suppress(FileNotFoundError), (folder / name).open("rb") as source:
+                self._add(source, name)
+
+    def _add_absent(self, files: Iterable[Elsewhere]) -> None:
+        packed = set(self._zipped.namelist())
+        for name, read in files:
+            if name not in packed:
+                # Whole, or a file that is deleted midway would be packed in part.
+                with suppress(FileNotFoundError):
+                    self._add(io.BytesIO(read()), name)
 
     def _add_database(self, database: Path, scratch: Path) -> None:
         with TemporaryDirectory(".partial", dir=scratch) as private:
@@ -94,13 +111,11 @@ class _Packer:
                 live.backup(target)
             cure = "No backup was made. Keep your earlier ones, and restore the latest."
             contents.check_database(copy, f'The database "{database}"', cure)
-            self._add(copy, DATABASE_FILE)
+            with copy.open("rb") as source:
+                self._add(source, DATABASE_FILE)
 
-    def _add(self, path: Path, name: str) -> None:
-        with (
-            path.open("rb") as source,
-            self._zipped.open(_entry(name), "w", force_zip64=True) as target,
-        ):
+    def _add(self, source: IO[bytes], name: str) -> None:
+        with self._zipped.open(_entry(name), "w", force_zip64=True) as target:
             while chunk := source.read(_CHUNK_BYTES):
                 self._unsynced_bytes += target.write(chunk)
                 if self._unsynced_bytes >= _SYNC_EVERY_BYTES:

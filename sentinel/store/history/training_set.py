@@ -5,16 +5,21 @@ import io
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, get_args
 
 from sentinel.errors import SentinelError
 from sentinel.events import SIGNAL_FOR_HELP
+from sentinel.store.clip_file import ClipFile
 from sentinel.store.evidence import Clip, Evidence
 from sentinel.store.history.search import History
 from sentinel.store.history.selection import Selection, utc_day
 from sentinel.store.history.spreadsheet import Cell, csv_lines
 from sentinel.store.tables.alerts import Outcome, StoredAlert
+from sentinel.store.vault.access import VaultError
 
 FOLDER, BODY_FOLDER = "training-set", "body-training-set"
 """Hands and arms are read by different models, and neither can learn from the other's clips."""
@@ -68,6 +73,9 @@ def find_examples(
             "None of these alerts has both a clip and an outcome. Widen the filters, "
             "or resolve some alerts as real, false or a drill."
         )
+    # Now, since a download that has begun cannot be refused.
+    if evidence.transfers:
+        evidence.transfers.vault.check()
     return examples
 
 
@@ -108,12 +116,24 @@ def _takes(example: Example) -> list[bytes]:
         framing = Framing(bout[-1].time_s - bout[0].time_s + _BODY_LEAD_S, _BODIES_WIDE)
         moments = [Moment(bout[-1].time_s, bout[len(bout) // 2].hand)]
     try:
-        takes = list(cut_takes(clip.video, moments, framing))
-    except SentinelError:
+        with _on_disk(clip.video) as path:
+            takes = list(cut_takes(path, moments, framing))
+    except VaultError:
+        raise
+    except SentinelError, FileNotFoundError:
         raise SentinelError("Its clip cannot be read.") from None
     if not takes:
         raise SentinelError("Its clip does not show a whole gesture.")
     return takes
+
+
+@contextmanager
+def _on_disk(video: ClipFile) -> Iterator[Path]:
+    """A copy, since the clip may be in the evidence store, or move there meanwhile."""
+    with TemporaryDirectory() as folder:
+        copy = Path(folder, video.path.name)
+        copy.write_bytes(video.read_bytes())
+        yield copy
 
 
 class _Sink(io.RawIOBase):

@@ -18,10 +18,10 @@ from sentinel.store.tables.alerts import Snapshot, StoredAlert
 from sentinel.store.tables.commands import StoredCommand
 from sentinel.store.tables.outbox import Message
 from sentinel.store.tables.recordings import Recording
-from sentinel.store.tables.review import StoredClip, StoredPossible
+from sentinel.store.tables.review import EXPIRED, StoredClip, StoredPossible
 from sentinel.store.tables.users import AuditEntry
+from sentinel.store.vault.inventory import bytes_by_clip
 
-EXPIRED = "Its video was deleted under the site's retention settings."
 _GB = 10**9
 
 
@@ -108,8 +108,9 @@ def _possible_signals(settings: Retention, evidence: Evidence) -> list[Kind]:
 def _clips(settings: Retention, evidence: Evidence) -> list[Kind]:
     """A clip's row outlasts its video, to say on its alert's page what became of it."""
 
-    def weigh(_: Session) -> dict[str, int]:
-        return {folder.name: _bytes_in(folder) for folder in evidence.folder.iterdir()}
+    def weigh(session: Session) -> dict[str, int]:
+        here = {folder.name: _bytes_in(folder) for folder in evidence.folder.iterdir()}
+        return here | bytes_by_clip(session)
 
     def expire(session: Session, ids: Sequence[str]) -> None:
         _remove_files(evidence, ids)
@@ -199,7 +200,10 @@ def _remove_clips(evidence: Evidence, session: Session, ids: Sequence[str]) -> N
 
 
 def _remove_files(evidence: Evidence, ids: Sequence[str]) -> None:
-    """Before the commit: that makes room on a full disk, and a crash leaves no file unlisted."""
+    """Before the commit: that makes room on a full disk, and a crash leaves no file unlisted.
+
+    Those in an evidence store follow once the rows say so.
+    """
     for clip_id in ids:
         evidence.remove_files(clip_id)
 

@@ -11,6 +11,8 @@ from sentinel.store.tables.base import Table
 ClipState = Literal["pending", "ready", "failed"]
 ReviewState = Literal["open", "dismissed", "raised", "dropped"]
 """A dropped signal made way for newer ones before anybody reviewed it. It has no pictures."""
+EXPIRED = "Its video was deleted under the site's retention settings."
+"""The problem of a clip that has no files any more."""
 
 
 class StoredClip(Table):

@@ -111,7 +111,7 @@ class Player {
     this.#video = video;
     video.muted = true;
     video.addEventListener("timeupdate", showClock);
-    video.addEventListener("error", () => showText(problem, "This clip did not load. Reload the page."));
+    video.addEventListener("error", () => showText(problem, `This clip did not load. ${clip.problem || "Reload the page."}`));
     showClock();
     showText(problem, clip.problem);
     const folds = clip.folds.map((fold, number) =>
@@ -133,7 +133,7 @@ const notice = (iconName, title, text) =>
 
 const absence = (clip) =>
   clip.state === "pending"
-    ? notice("clock", "The clip is being made", "It appears here by itself.")
+    ? notice("clock", "The clip is being made", clip.problem || "It appears here by itself.")
     : notice("warning", "There is no clip", clip.problem);
 
 const strip = (src, once) =>
