@@ -13,7 +13,7 @@ from datetime import UTC, datetime
 
 from sentinel.config.camera import Camera
 from sentinel.store.reach import HandSizes, Reach
-from sentinel.store.records import CameraLoad, CameraStatus, DetectorStatus, Preview
+from sentinel.store.records import CameraLoad, CameraStatus, DetectorStatus, Machine, Preview
 
 log = logging.getLogger(__name__)
 
@@ -49,6 +49,8 @@ class Board:
         self.rounds: dict[str, int] = {}
         """When a camera's goes up, its worker drops any task that is half composed."""
         self.detector: DetectorStatus | None = None
+        self.machines: tuple[Machine, ...] = ()
+        """Empty while nothing is known of them."""
         self._reported: dict[str, CameraStatus] = {}
         self._previews: dict[str, tuple[float, Preview]] = {}
         self._asked_at_s: dict[str, float] = {}

@@ -177,3 +177,20 @@ class DetectorStatus:
     name: str
     notice: str | None
     """Why this is not the detector that was wanted."""
+
+
+@dataclass(frozen=True, slots=True)
+class Machine:
+    id: str
+    name: str
+    address: str
+    """Empty outside a cluster."""
+    is_alive: bool
+    cores: float
+    """Those that cameras may take."""
+    cameras: tuple[str, ...] = ()
+    cores_used: float = 0.0
+    """By its camera workers, in the last `RECENT_S`."""
+    cores_reserved: float = 0.0
+    clock_ahead_s: float = 0.0
+    """Of the server's. It is measured only while the machine has a camera worker."""

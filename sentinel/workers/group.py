@@ -5,6 +5,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from sentinel.commanding.shield import Shield
@@ -18,6 +19,7 @@ from sentinel.pipeline import Pipeline
 from sentinel.store.records import CameraStatus, DetectorStatus
 from sentinel.workers.connecting import connect
 from sentinel.workers.messages import Heartbeat
+from sentinel.workers.meter import CoreMeter
 from sentinel.workers.pressure import Pressure
 from sentinel.workers.scheduler import Scheduler
 from sentinel.workers.suitability import check_suitability
@@ -40,11 +42,12 @@ def watch_group(
     uplink.send(detector := DetectorStatus(perception.detector.name, perception.notice))
 
     group = Group(partial(_watch, config, perception, pressure, uplink))
+    cores = CoreMeter()
     while not stopping.wait(_HEARTBEAT_S):
         # Needs no GIL, so it ends even a wedged process whose server is no longer there to do so.
         faulthandler.dump_traceback_later(HUNG_AFTER_S, exit=True)
         group.follow(uplink.orders.cameras)
-        uplink.send(group.heartbeat(time.monotonic()))
+        uplink.send(replace(group.heartbeat(time.monotonic()), cores_used=cores.read()))
         # The CPU takes over from a GPU that fails.
         if perception.detector.name != detector.name:
             uplink.send(detector := DetectorStatus(perception.detector.name, perception.notice))

@@ -1,4 +1,4 @@
-"""Keeps one worker process running for a group of cameras, and replaces it if it dies or hangs."""
+"""Keeps one worker running for a group of cameras, and replaces it if it dies or hangs."""
 
 import logging
 import threading
@@ -8,13 +8,11 @@ from concurrent.futures import Future
 from contextlib import suppress
 
 from sentinel.config.camera import Camera
-from sentinel.config.site import Config
 from sentinel.errors import SentinelError
 from sentinel.store.board import Board
-from sentinel.store.records import CameraStatus, Finding
+from sentinel.store.records import CameraStatus
 from sentinel.workers.messages import Orders
-from sentinel.workers.pressure import Pressure
-from sentinel.workers.process import WorkerProcess
+from sentinel.workers.worker import Hosts, Worker
 
 log = logging.getLogger(__name__)
 
@@ -31,28 +29,27 @@ class Keeper:
 
     def __init__(
         self,
-        config: Config,
+        hosts: Hosts,
         board: Board,
-        on_finding: Callable[[Finding], None],
-        to_watch: Callable[[frozenset[str]], tuple[Camera, ...]],
-        pressure: Pressure,
+        to_watch: Callable[[Iterable[str]], tuple[Camera, ...]],
+        most_cameras: int,
     ) -> None:
-        self.camera_ids: frozenset[str] = frozenset()
+        self.camera_ids: tuple[str, ...] = ()
         self.takes_more = True
-        self._config = config
+        self.worker: Worker | None = None
+        self._hosts = hosts
         self._board = board
-        self._on_finding = on_finding
         self._to_watch = to_watch
-        self._pressure = pressure
+        self._most_cameras = most_cameras
         self._suspects: frozenset[str] = frozenset()
-        self._successor: WorkerProcess | None = None
+        self._successor: Worker | None = None
         self._started: Future[None] = Future()
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="worker keeper")
 
     def start(self, camera_ids: Iterable[str], *, is_awaited: bool) -> None:
         """If it `is_awaited`, a first worker that fails is an error and is not replaced."""
-        self.camera_ids = frozenset(camera_ids)
+        self.camera_ids = tuple(camera_ids)
         if not is_awaited:
             self._started.set_result(None)
         self._thread.start()
@@ -73,12 +70,12 @@ class Keeper:
 
     @property
     def has_room(self) -> bool:
-        return self.takes_more and len(self.camera_ids) < self._config.workers.cameras_per_process
+        return self.takes_more and len(self.camera_ids) < self._most_cameras
 
-    def take_suspects(self) -> frozenset[str]:
+    def take_suspects(self) -> list[str]:
         """The cameras that the rest would be safer without."""
-        suspects, self._suspects = self._suspects & self.camera_ids, frozenset()
-        return suspects
+        suspects, self._suspects = self._suspects, frozenset()
+        return [key for key in self.camera_ids if key in suspects]
 
     def _run(self) -> None:
         try:
@@ -91,7 +88,7 @@ class Keeper:
         delay_s = _FIRST_RESTART_S
         while True:
             began_s = time.monotonic()
-            reason = self._run_worker()
+            reason, self.worker = self._run_worker(), None
             if not self._started.done():
                 self._started.set_exception(SentinelError(reason))
                 return
@@ -104,9 +101,7 @@ class Keeper:
             if time.monotonic() - began_s > _STEADY_AFTER_S:
                 delay_s = _FIRST_RESTART_S
             log.error("%s Restarting it in %g s.", reason, delay_s)
-            status = CameraStatus.lost(f"Its worker is restarting. {reason}")
-            for camera_id in self.camera_ids:
-                self._board.set_status(camera_id, status)
+            self._show_lost(f"Its worker is restarting. {reason}")
             if self._stopping.wait(delay_s):
                 return
             delay_s = min(2 * delay_s, _LONGEST_RESTART_S)
@@ -114,16 +109,24 @@ class Keeper:
     def _run_worker(self) -> str:
         """Returns why the worker ended."""
         try:
-            worker, self._successor = self._successor or self._spawn(), None
+            worker, self._successor = self._successor or self._launch(), None
         except OSError as error:
             return f"Cannot start a camera worker: {error.strerror}. Free some memory."
+        self.worker = worker
         cameras: tuple[Camera, ...] = ()
         changed_s = worker.heard_at_s = time.monotonic()
         while worker.alive and not self._stopping.wait(TICK_S):
             if self._successor and (self._successor.ready or not self._successor.alive):
                 break
+            # Ray restarts an actor by itself. That stands, unless a camera is to be suspected.
+            if worker.crashed:
+                if time.monotonic() - changed_s < _STEADY_AFTER_S:
+                    break
+                worker.crashed = False
             if worker.ready and not self._started.done():
                 self._started.set_result(None)
+            if absence := worker.absence():
+                self._show_lost(absence)
             # The first start has no limit: it may be downloading models over a slow line.
             limit_s = SILENT_AFTER_S if worker.ready else _LONGEST_RELOAD_S
             if self._started.done() and time.monotonic() - worker.heard_at_s > limit_s:
@@ -134,23 +137,32 @@ class Keeper:
                 changed_s = time.monotonic()
             if worker.hung and not self._successor:
                 self._prepare_successor(worker.hung)
-            previews = self._board.previewed(self.camera_ids)
-            worker.order(Orders(cameras, previews, self._board.rounds))
+            worker.order(self._orders_for(cameras))
         reason = worker.end()
-        if worker.ready and worker.crashed and time.monotonic() - changed_s < _STEADY_AFTER_S:
+        if worker.crashed and time.monotonic() - changed_s < _STEADY_AFTER_S:
             self._split(cameras)
         return reason
 
-    def _spawn(self) -> WorkerProcess:
-        return WorkerProcess(self._config, self._board, self._on_finding, self._pressure)
+    def _launch(self) -> Worker:
+        return self._hosts.launch(self._most_cameras if self.takes_more else len(self.camera_ids))
+
+    def _orders_for(self, cameras: tuple[Camera, ...]) -> Orders:
+        ids, rounds = self.camera_ids, self._board.rounds
+        own_rounds = {key: rounds[key] for key in ids if key in rounds}
+        return Orders(cameras, self._board.previewed(ids), own_rounds)
+
+    def _show_lost(self, cause: str) -> None:
+        status = CameraStatus.lost(cause)
+        for camera_id in self.camera_ids:
+            self._board.set_status(camera_id, status)
 
     def _prepare_successor(self, hung: frozenset[str]) -> None:
         """Only a process can be killed. This one goes on watching while the next loads models."""
-        if hung < self.camera_ids:
+        if hung < set(self.camera_ids):
             self._suspects |= hung
         # It is tried again at the next tick.
         with suppress(OSError):
-            self._successor = self._spawn()
+            self._successor = self._launch()
 
     def _split(self, cameras: tuple[Camera, ...]) -> None:
         """A crash does not say which stream caused it. Halving each time leaves that one alone."""

@@ -1,4 +1,4 @@
-"""Everything that crosses the pipe between the server and a worker process."""
+"""Everything that passes between the server and a camera worker."""
 
 from dataclasses import dataclass, field
 
@@ -29,6 +29,7 @@ class Heartbeat:
     hung: frozenset[str] = frozenset()
     """The cameras with a thread that will never end."""
     loads: dict[str, CameraLoad] = field(default_factory=dict)
+    cores_used: float = 0.0
 
 
 @dataclass(frozen=True, slots=True)

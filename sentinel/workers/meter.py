@@ -1,6 +1,7 @@
-"""Counts what one camera was given and what it went without."""
+"""Counts what one camera was given and what it went without, and what its worker spends."""
 
 import math
+import time
 from collections import deque
 
 from sentinel.inference.work import Work
@@ -60,3 +61,17 @@ class Meter:
             readings.popleft()
         recent = Counts(*(now - then for now, then in zip(total, readings[0][1], strict=True)))
         return CameraLoad(total, recent, max(delay_s for *_, delay_s in readings))
+
+
+class CoreMeter:
+    def __init__(self) -> None:
+        self._readings = deque([(time.monotonic(), time.process_time())])
+
+    def read(self) -> float:
+        """How many cores this process has kept busy in the last `RECENT_S`."""
+        now_s, spent_s = time.monotonic(), time.process_time()
+        while len(self._readings) > 1 and now_s - self._readings[0][0] > RECENT_S:
+            self._readings.popleft()
+        then_s, spent_then_s = self._readings[0]
+        self._readings.append((now_s, spent_s))
+        return (spent_s - spent_then_s) / (now_s - then_s)

@@ -1,7 +1,11 @@
 """Which cuts are in force on this machine. Every worker process shares one record of them."""
 
+import ctypes
+import mmap
 import multiprocessing
+import os
 from enum import IntEnum
+from pathlib import Path
 
 
 class Cut(IntEnum):
@@ -25,11 +29,20 @@ class Pressure:
     It needs no lock and nothing to be handed back, so a worker may die at any moment.
     """
 
-    def __init__(self) -> None:
-        self._until_s = multiprocessing.get_context("spawn").RawArray("d", len(Cut))
+    def __init__(self, file: Path | None = None) -> None:
+        """Child processes share it by being given it, and others by naming the same `file`."""
+        context = multiprocessing.get_context("spawn")
+        self._until_s = _mapped(file) if file else context.RawArray("d", len(Cut))
 
     def impose(self, cut: Cut, until_s: float) -> None:
         self._until_s[cut] = max(self._until_s[cut], until_s)
 
     def is_in_force(self, cut: Cut, now_s: float) -> bool:
         return bool(now_s < self._until_s[cut])
+
+
+def _mapped(path: Path) -> ctypes.Array[ctypes.c_double]:
+    times = ctypes.c_double * len(Cut)
+    with path.open("a+b") as file:
+        os.ftruncate(file.fileno(), ctypes.sizeof(times))
+        return times.from_buffer(mmap.mmap(file.fileno(), 0))

@@ -1,47 +1,67 @@
-"""The server's handle on one worker process."""
+"""Camera workers as child processes of the server."""
 
-import logging
 import multiprocessing
+import socket
 import threading
-import time
 from collections.abc import Callable
 from contextlib import suppress
+from multiprocessing.connection import Connection
 
 from sentinel.config.site import Config
+from sentinel.cores import usable_cores
 from sentinel.store.board import Board
-from sentinel.store.reach import HandSizes
-from sentinel.store.records import DetectorStatus, Finding, Preview
+from sentinel.store.records import Finding, Machine
 from sentinel.workers.entry import EXIT_GRACE_S, run_worker
-from sentinel.workers.messages import Failure, Heartbeat, LogLine, Orders, Report, Stop
+from sentinel.workers.messages import Orders, Stop
 from sentinel.workers.pressure import Pressure
 from sentinel.workers.spawning import spawn
+from sentinel.workers.worker import THIS_MACHINE, Worker
 
-log = logging.getLogger(__name__)
+Entry = Callable[[Connection, Config, Pressure], None]
 
 _ORDINARY_STATUSES = (0, 1, -9, -15)
 """It stopped, gave up, was killed (as for want of memory), or was told to terminate."""
 
 
-class WorkerProcess:
+class LocalHosts:
+    is_local = True
+
     def __init__(
         self,
         config: Config,
         board: Board,
         on_finding: Callable[[Finding], None],
-        pressure: Pressure,
+        entry: Entry = run_worker,
     ) -> None:
         self._board = board
         self._on_finding = on_finding
+        self._entry = entry
+        self._arguments = config, Pressure()
+        self._machine = Machine(THIS_MACHINE, socket.gethostname(), "", True, usable_cores())
+
+    def launch(self, cameras: int) -> Worker:
+        return WorkerProcess(self._board, self._on_finding, self._entry, self._arguments)
+
+    def machines(self) -> list[Machine]:
+        return [self._machine]
+
+    def close(self) -> None:
+        """Its workers are ended by their keepers, and it holds nothing else."""
+
+
+class WorkerProcess(Worker):
+    def __init__(
+        self,
+        board: Board,
+        on_finding: Callable[[Finding], None],
+        entry: Entry,
+        arguments: tuple[Config, Pressure],
+    ) -> None:
+        super().__init__(board, on_finding)
         self._orders: Orders | None = None
-        self.failure: str | None = None
-        self.ready = False
-        self.hung: frozenset[str] = frozenset()
-        self.crashed = False
-        """It ended by a fault in native code, such as a decoder's. Known after `end`."""
-        self.heard_at_s = time.monotonic()
         self._connection, far_end = multiprocessing.Pipe()
         with far_end:
-            self._process = spawn(run_worker, far_end, config, pressure)
+            self._process = spawn(entry, far_end, *arguments)
         self._listener = threading.Thread(target=self._listen, name="worker reports", daemon=True)
         self._listener.start()
 
@@ -55,7 +75,6 @@ class WorkerProcess:
             self._send(orders)
 
     def end(self) -> str:
-        """Stops the process, by force if need be, and returns why it had ended if it had."""
         self._send(Stop())
         self._process.join(EXIT_GRACE_S + 1)
         self._process.kill()
@@ -65,7 +84,7 @@ class WorkerProcess:
         self._connection.close()
         status = self._process.exitcode
         self._process.close()
-        self.crashed = status not in _ORDINARY_STATUSES
+        self.crashed = self.ready and status not in _ORDINARY_STATUSES
         return self.failure or f"A camera worker ended unexpectedly, with status {status}."
 
     def _send(self, message: Orders | Stop) -> None:
@@ -75,30 +94,4 @@ class WorkerProcess:
     def _listen(self) -> None:
         with suppress(EOFError, OSError):
             while True:
-                report = self._connection.recv()
-                self.heard_at_s = time.monotonic()
-                self._handle(report)
-
-    def _handle(self, report: Report) -> None:
-        match report:
-            case HandSizes():
-                self._board.add_hand_sizes(report)
-            case Preview():
-                self._board.set_preview(report)
-            case Heartbeat(statuses, hung, loads):
-                self.hung = hung
-                self._board.set_loads(loads)
-                for camera_id, status in statuses.items():
-                    self._board.set_status(camera_id, status)
-            case DetectorStatus():
-                if report != self._board.detector:
-                    level = logging.WARNING if report.notice else logging.INFO
-                    log.log(level, report.notice or f"Detector: {report.name}.")
-                self._board.detector = report
-                self.ready = True
-            case Failure(reason):
-                self.failure = reason
-            case LogLine(logger, level, text):
-                logging.getLogger(logger).log(level, text)
-            case _:
-                self._on_finding(report)
+                self.hear(self._connection.recv())

@@ -1,47 +1,53 @@
-"""Shares the board's cameras among worker processes, as they come, change and go."""
+"""Shares the board's cameras among workers, as they come, change and go."""
 
 import logging
 import math
 import threading
+import time
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from datetime import UTC, datetime
 
 from sentinel.config.camera import Camera
 from sentinel.config.site import Config
 from sentinel.store.board import Board
-from sentinel.store.records import Finding
+from sentinel.store.records import Finding, Machine
 from sentinel.workers.keeper import TICK_S, Keeper
-from sentinel.workers.pressure import Pressure
+from sentinel.workers.process import LocalHosts
+from sentinel.workers.worker import Hosts
 
 log = logging.getLogger(__name__)
 
 _RETRY_S = 5.0
+_SURVEY_EVERY_S = 2.0
 
 
 class Supervisor:
     """A camera stays in its worker while it is paused, so that it resumes at once."""
 
     def __init__(self, config: Config, board: Board, on_finding: Callable[[Finding], None]) -> None:
-        self._config = config
+        self.hosts = _hosts_for(config, board, on_finding)
+        self._group_size = config.workers.cameras_per_process
         self._board = board
-        self._on_finding = on_finding
-        self._pressure = Pressure()
         self._held: frozenset[str] = frozenset()
         self._keepers: list[Keeper] = []
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._follow_board, name="supervisor")
 
     def start(self, held: Iterable[Camera] = ()) -> None:
-        """Returns once every worker has its models, and raises if one cannot start.
+        """On one machine, returns once every worker has its models, and raises if one cannot start.
 
         The `held` cameras wait for `open`.
         """
         self._held = frozenset(camera.id for camera in held)
         ids = list(self._board.cameras)
-        count = math.ceil(len(ids) / self._config.workers.cameras_per_process)
-        # One at a time, so that the first fetches the models and the rest find them.
-        for index in range(count):
-            self._add_keeper(ids[index::count], is_awaited=True).wait_until_started()
+        count = math.ceil(len(ids) / self._group_size)
+        groups = [ids[index::count] for index in range(count)]
+        # The first goes alone, so that it fetches the models and the rest find them.
+        for batch in (groups[:1], groups[1:]):
+            for keeper in [self._add_keeper(it, is_awaited=self.hosts.is_local) for it in batch]:
+                keeper.wait_until_started()
+        self._show_machines()
         self._thread.start()
 
     def open(self, camera: Camera) -> None:
@@ -55,8 +61,10 @@ class Supervisor:
             keeper.stop()
         for keeper in self._keepers:
             keeper.join()
+        self.hosts.close()
 
     def _follow_board(self) -> None:
+        surveyed_s = time.monotonic()
         while not self._closing.wait(TICK_S):
             self._board.keep_time(datetime.now(UTC))
             try:
@@ -65,42 +73,65 @@ class Supervisor:
             except RuntimeError as error:
                 log.error("Cannot start a camera worker: %s. Free some memory.", error)
                 self._closing.wait(_RETRY_S)
+            if time.monotonic() - surveyed_s > _SURVEY_EVERY_S:
+                surveyed_s = time.monotonic()
+                self._show_machines()
 
     def _place_cameras(self) -> None:
-        ids = list(self._board.cameras)
+        cameras = self._board.cameras
         self._keepers = [keeper for keeper in self._keepers if keeper.alive]
         for keeper in list(self._keepers):
-            keeper.camera_ids &= frozenset(ids)
+            keeper.camera_ids = tuple(key for key in keeper.camera_ids if key in cameras)
             self._move_suspects(keeper)
             if not keeper.camera_ids:
                 keeper.stop()
-        for camera_id in ids:
-            if not any(camera_id in keeper.camera_ids for keeper in self._keepers):
+        placed = {key for keeper in self._keepers for key in keeper.camera_ids}
+        for camera_id in cameras:
+            if camera_id not in placed:
                 self._place(camera_id)
 
     def _place(self, camera_id: str) -> None:
         with_room = [keeper for keeper in self._keepers if keeper.has_room]
         if with_room:
-            min(with_room, key=lambda keeper: len(keeper.camera_ids)).camera_ids |= {camera_id}
+            min(with_room, key=lambda keeper: len(keeper.camera_ids)).camera_ids += (camera_id,)
         else:
             self._add_keeper([camera_id])
 
     def _move_suspects(self, keeper: Keeper) -> None:
         if suspects := keeper.take_suspects():
             log.warning("Moving to a separate worker: %s.", ", ".join(sorted(suspects)))
-            keeper.camera_ids -= suspects
-            self._add_keeper(suspects).takes_more = False
+            keeper.camera_ids = tuple(key for key in keeper.camera_ids if key not in suspects)
+            self._add_keeper(suspects, takes_more=False)
 
-    def _add_keeper(self, camera_ids: Iterable[str], *, is_awaited: bool = False) -> Keeper:
-        keeper = Keeper(self._config, self._board, self._on_finding, self._to_watch, self._pressure)
+    def _add_keeper(
+        self, camera_ids: Iterable[str], *, takes_more: bool = True, is_awaited: bool = False
+    ) -> Keeper:
+        keeper = Keeper(self.hosts, self._board, self._to_watch, self._group_size)
+        keeper.takes_more = takes_more
         keeper.start(camera_ids, is_awaited=is_awaited)
         self._keepers.append(keeper)
         return keeper
 
-    def _to_watch(self, camera_ids: frozenset[str]) -> tuple[Camera, ...]:
-        wanted = camera_ids - self._held
-        return tuple(
-            camera
-            for camera, status in self._board.standing()
-            if camera.id in wanted and status.state != "paused"
-        )
+    def _to_watch(self, camera_ids: Iterable[str]) -> tuple[Camera, ...]:
+        cameras, pauses = self._board.cameras, self._board.pauses
+        wanted = (key for key in camera_ids if key not in pauses and key not in self._held)
+        return tuple(cameras[key] for key in wanted if key in cameras)
+
+    def _show_machines(self) -> None:
+        self._board.machines = tuple(self._with_work(each) for each in self.hosts.machines())
+
+    def _with_work(self, machine: Machine) -> Machine:
+        for keeper in self._keepers if machine.is_alive else ():
+            if (worker := keeper.worker) and worker.machine_id == machine.id:
+                machine = replace(
+                    machine,
+                    cameras=machine.cameras + keeper.camera_ids,
+                    cores_used=round(machine.cores_used + worker.cores_used, 2),
+                    cores_reserved=round(machine.cores_reserved + worker.cores_reserved, 2),
+                    clock_ahead_s=round(worker.clock_ahead_s, 1),
+                )
+        return machine
+
+
+def _hosts_for(config: Config, board: Board, on_finding: Callable[[Finding], None]) -> Hosts:
+    return LocalHosts(config, board, on_finding)

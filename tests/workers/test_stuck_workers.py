@@ -11,7 +11,7 @@ import pytest
 from sentinel.config.camera import Camera
 from sentinel.config.site import Config
 from sentinel.store.board import Board
-from sentinel.workers import process
+from sentinel.workers.process import LocalHosts
 from sentinel.workers.supervisor import Supervisor
 from tests.support import decoders
 from tests.support.clips import quadrants, write_clip
@@ -39,14 +39,15 @@ def address(url, path, password=PASSWORD):
 
 @pytest.mark.parametrize("width", [decoders.HANGS_AT_PX, decoders.CRASHES_AT_PX])
 def test_a_worker_whose_decoder_fails_is_ended_and_its_cameras_come_back(
-    server, width, tmp_path, monkeypatch, caplog, capfd
+    server, width, tmp_path, caplog, capfd
 ):
     caplog.set_level(logging.INFO)
-    monkeypatch.setattr(process, "run_worker", decoders.run_fragile_worker)
     others = set(multiprocessing.active_children())
     board = Board(Camera(id=name, url=address(server.url, name)) for name in ("good", "bad"))
     poison = write_clip(tmp_path / "poison.mp4", [quadrants(width)] * 10, rate=10)
-    with closing(Supervisor(Config(recognition={"detector": "mediapipe"}), board, print)) as boss:
+    config = Config(recognition={"detector": "mediapipe"})
+    with closing(Supervisor(config, board, print)) as boss:
+        boss.hosts = LocalHosts(config, board, print, decoders.run_fragile_worker)
         boss.start()
         until(lambda: board.statuses["good"].watched, 180)
         (pid,) = (child.pid for child in set(multiprocessing.active_children()) - others)

@@ -11,8 +11,9 @@ import pytest
 from sentinel.config.camera import Camera
 from sentinel.config.site import Config
 from sentinel.store.board import Board, Pause
-from sentinel.workers import keeper
+from sentinel.workers import keeper, process
 from sentinel.workers.supervisor import Supervisor
+from sentinel.workers.worker import Worker
 from tests.support.clips import write_clip
 from tests.support.command import is_running
 from tests.support.waiting import until
@@ -78,12 +79,12 @@ def test_a_group_that_crashes_as_it_begins_is_split(rig):
 def test_a_hung_camera_moves_out_and_its_old_worker_is_replaced(rig, monkeypatch):
     workers = []
 
-    class FakeWorker:
-        alive = ready = True
-        crashed, hung = False, frozenset()
+    class FakeWorker(Worker):
+        alive = True
 
-        def __init__(self, *_):
-            self.heard_at_s, self.watching = time.monotonic(), []
+        def __init__(self, board, on_finding, *_):
+            super().__init__(board, on_finding)
+            self.ready, self.watching = True, []
             workers.append(self)
 
         def order(self, orders):
@@ -93,7 +94,7 @@ def test_a_hung_camera_moves_out_and_its_old_worker_is_replaced(rig, monkeypatch
             self.alive, self.watching = False, []
             return "Stopped."
 
-    monkeypatch.setattr(keeper, "WorkerProcess", FakeWorker)
+    monkeypatch.setattr(process, "WorkerProcess", FakeWorker)
     rig.board.arrange([rig.camera("lobby"), rig.camera("yard")], {})
     until(lambda: [worker.watching for worker in workers] == [["lobby", "yard"]])
     workers[0].hung = frozenset({"yard"})
