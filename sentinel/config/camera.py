@@ -25,7 +25,7 @@ Rules = Annotated[
 Zones = Annotated[tuple[Zone, ...], Field(max_length=16)]
 
 _WATCH_SETTINGS = attrgetter(
-    "id", "url", "username", "password", "sensor", "rules", "zones", "commands"
+    "id", "url", "username", "password", "check_certificate", "sensor", "rules", "zones", "commands"
 )
 
 
@@ -46,6 +46,9 @@ class Camera(Section):
     """An RTSP or HTTP address, a device number, or a file or folder of pictures to loop."""
     username: str | None = None
     password: SecretStr | None = None
+    check_certificate: bool = False
+    """Refuses an rtsps:// or https:// camera whose certificate is not trusted. Few cameras come
+    with one that is."""
     sensor: NamedSensor = RGB
     """`rgb`, `thermal`, `thermal-black-hot` or `depth`."""
     rules: Rules | None = None
@@ -60,6 +63,13 @@ class Camera(Section):
     """Without one, it is always armed."""
     commands: Commands | None = None
     """Without this, it takes none."""
+
+    @model_validator(mode="after")
+    def _check_encryption(self) -> Self:
+        is_encrypted = self.url.get_secret_value().lower().startswith(("rtsps://", "https://"))
+        if self.check_certificate and not is_encrypted:
+            raise ValueError("Only an rtsps:// or https:// address has a certificate to check.")
+        return self
 
     @model_validator(mode="after")
     def _check_commands(self) -> Self:

@@ -1,5 +1,6 @@
 """Live video: network cameras, local devices, and files played as if they were cameras."""
 
+import errno
 import os
 import time
 from collections.abc import Generator, Iterator
@@ -28,8 +29,6 @@ from sentinel.video.sources import Input, camera_input
 from sentinel.video.tap import Tap
 from sentinel.video.thinning import Pace
 
-__all__ = ["SILENCE_S", "LoginRefusedError", "live_frames", "redact"]
-
 OPEN_TIMEOUT_S = 10.0
 SILENCE_S = 6.0
 """Raising it suits a camera that is slow to answer, but delays the return from every stall."""
@@ -39,6 +38,10 @@ PICTURE_TIMEOUT_S = 30.0
 _DEVICE_POLL_S = 0.005
 
 _UNREACHABLE = "is unreachable. Check its address, its power and the network."
+_UNTRUSTED = (
+    "is unreachable, or its certificate is not trusted, has expired or is for another name. "
+    "Check its address, and that SSL_CERT_FILE holds the certificate or its authority's."
+)
 _STALLED = "stalled: it stopped sending video. Check its power and the network."
 _ENDED = "ended the stream. Check whether it restarted or has too many viewers."
 _NO_VIDEO = "sends no video that can be decoded. Check the address, and set it to H.264 or H.265."
@@ -67,6 +70,7 @@ def live_frames(
     *,
     username: str | None = None,
     password: str | None = None,
+    check_certificate: bool = False,
     pace: Pace | None = None,
 ) -> Generator[Frame]:
     """Frames from one connection, timed from 0. Closing the generator disconnects.
@@ -74,7 +78,7 @@ def live_frames(
     It never finishes by itself: it raises a SentinelError, free of credentials, and the caller
     may try again. With a `pace`, a camera's pictures may be left out, but never its packets.
     """
-    camera = camera_input(source, username, password)
+    camera = camera_input(source, username, password, check_certificate=check_certificate)
     if camera is None:
         yield from _in_real_time(_looped(source))
         return
@@ -109,7 +113,9 @@ def _connect(camera: Input) -> InputContainer:
         )
     except (av.FFmpegError, ValueError) as error:
         causes = (cause for kind, cause in _REFUSALS.items() if isinstance(error, kind))
-        cause = next(causes, _UNREACHABLE)
+        # FFmpeg has one code for a refused certificate and for a name that cannot be found.
+        is_untrusted = camera.checks_certificate and getattr(error, "errno", None) == errno.EIO
+        cause = next(causes, _UNTRUSTED if is_untrusted else _UNREACHABLE)
     if camera.device_format:
         raise _CameraError(_NO_DEVICE)
     # FFmpeg reports silence as invalid data.

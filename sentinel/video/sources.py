@@ -1,11 +1,13 @@
 """How FFmpeg is told to open each kind of live source."""
 
+import os
 import re
 import sys
 from dataclasses import dataclass, field
 from urllib.parse import quote
 
 import av.device
+import certifi
 
 from sentinel.config.addresses import redact
 from sentinel.errors import SentinelError
@@ -30,17 +32,32 @@ class Input:
     options: dict[str, str]
     device_format: str | None = None
 
+    @property
+    def checks_certificate(self) -> bool:
+        return self.options.get("tls_verify") == "1"
 
-def camera_input(source: str, username: str | None, password: str | None) -> Input | None:
+
+def camera_input(
+    source: str, username: str | None, password: str | None, *, check_certificate: bool = False
+) -> Input | None:
     """None when `source` is neither an address nor a device, and so names a file."""
     if "://" in source:
-        return _network_input(source, username, password)
+        return _network_input(source, username, password, _tls_options(check_certificate))
     if source.isdecimal() or source.startswith(("/dev/video", "/dev/v4l/")):
         return _device_input(source, sys.platform)
     return None
 
 
-def _network_input(url: str, username: str | None, password: str | None) -> Input:
+def _tls_options(check_certificate: bool) -> dict[str, str]:
+    """Left alone, PyAV's FFmpeg checks every camera against a file that few systems have."""
+    if not check_certificate:
+        return {"tls_verify": "0"}
+    return {"tls_verify": "1", "ca_file": os.environ.get("SSL_CERT_FILE") or certifi.where()}
+
+
+def _network_input(
+    url: str, username: str | None, password: str | None, tls: dict[str, str]
+) -> Input:
     scheme, rest = url.split("://", 1)
     scheme = scheme.lower()
     if scheme not in _OPTIONS:
@@ -53,7 +70,7 @@ def _network_input(url: str, username: str | None, password: str | None) -> Inpu
         name = old_name if username is None else quote(username, safe="")
         secret = old_password if password is None else quote(password, safe="")
         rest = f"{name}:{secret}@{rest[rest.index(host, len(login)) :]}"
-    return Input(f"{scheme}://{rest}", _OPTIONS[scheme])
+    return Input(f"{scheme}://{rest}", _OPTIONS[scheme] | tls)
 
 
 def _device_input(source: str, platform: str) -> Input:

@@ -21,7 +21,13 @@ _STEADY_AFTER_S = 5.0
 def connect(camera: Camera, pace: Pace | None = None) -> Generator[Frame]:
     password = camera.password.get_secret_value() if camera.password else None
     source = camera.url.get_secret_value()
-    frames = live_frames(source, username=camera.username, password=password, pace=pace)
+    frames = live_frames(
+        source,
+        username=camera.username,
+        password=password,
+        check_certificate=camera.check_certificate,
+        pace=pace,
+    )
     with closing(frames):
         for frame in frames:
             check_sensor(frame, camera.sensor, "The camera")

@@ -86,6 +86,14 @@ def test_the_stored_password_goes_only_to_its_own_server(admin, site, login, cha
     assert password(site.board.cameras["gate"]) == kept
 
 
+def test_a_certificate_is_checked_until_that_is_switched_off(admin, site):
+    assert add(admin, url="rtsps://127.0.0.1/gate", check_certificate=True).status_code == 201
+    assert admin.patch(GATE, json={"name": "Gate"}).json["check_certificate"]
+    assert "has a certificate to check" in admin.patch(GATE, json={"url": ADDRESS}).text
+    assert site.board.cameras["gate"].check_certificate
+    assert admin.patch(GATE, json={"url": ADDRESS, "check_certificate": False}).status_code == 200
+
+
 def test_the_page_names_no_file_and_no_other_protocol(admin, site, tmp_path):
     add(admin)
     file = tmp_path / "clip.mp4"

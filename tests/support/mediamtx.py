@@ -29,6 +29,7 @@ _OTHER_SERVICES = ("api", "hls", "metrics", "playback", "pprof", "rtmp", "srt", 
 class RtspServer:
     url: str
     process: subprocess.Popen
+    encrypted_url: str | None
 
 
 def free_port():
@@ -37,19 +38,24 @@ def free_port():
 
 
 @contextmanager
-def rtsp_server(missing, *, port=None, login=None, transport="tcp"):
-    """`missing` is the fixture. `login`, a username and password, is asked of viewers only."""
+def rtsp_server(missing, *, port=None, login=None, transport="tcp", certificate=None):
+    """`missing` is the fixture. `login`, a username and password, is asked of viewers only.
+
+    `certificate` is a PEM file that holds its key too, for `encrypted_url`.
+    """
     binary = shutil.which("mediamtx") or shutil.which("mediamtx", path=_TOOLS)
     if binary is None:
         missing("needs mediamtx on PATH or in .tools/bin")
     port = port or free_port()
     with tempfile.TemporaryDirectory() as folder:
         config = Path(folder, "mediamtx.yml")
-        config.write_text(json.dumps(_settings(port, login, transport)))
+        settings = _settings(port, login, transport) | _encryption(certificate)
+        encrypted_url = certificate and f"rtsps://{settings['rtspsAddress']}"
+        config.write_text(json.dumps(settings))
         with subprocess.Popen([binary, config], cwd=folder) as process:
             try:
                 _wait_until_listening(port, process)
-                yield RtspServer(f"rtsp://127.0.0.1:{port}", process)
+                yield RtspServer(f"rtsp://127.0.0.1:{port}", process, encrypted_url)
             finally:
                 process.kill()
 
@@ -88,6 +94,16 @@ def _settings(port, login, transport):
             {"user": user, "pass": password, "permissions": [{"action": "read"}]},
         ],
         "paths": {"all_others": {}},
+    }
+
+
+def _encryption(certificate):
+    if certificate is None:
+        return {}
+    return {
+        "rtspEncryption": "optional",
+        "rtspsAddress": f"127.0.0.1:{free_port()}",
+        **dict.fromkeys(["rtspServerCert", "rtspServerKey"], str(certificate)),
     }
 
 

@@ -35,6 +35,8 @@ class SourceChange(Input):
     username: Credential = ""
     password: Credential = ""
     """Left out, the stored one is kept, unless the scheme, host or port changes."""
+    check_certificate: bool = False
+    """Refuses an rtsps:// or https:// camera whose certificate is not trusted."""
     sensor: SensorName = "rgb"
 
     def given(self) -> dict[str, Any]:
@@ -109,6 +111,7 @@ class CameraSettings(CameraSummary):
     """Only the scheme, host and port, since a path or query can hold a password."""
     username: str
     has_password: bool
+    check_certificate: bool
 
 
 class CameraOptions(Output):

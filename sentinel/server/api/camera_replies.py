@@ -53,6 +53,7 @@ def settings(entry: Entry, board: Board) -> CameraSettings:
         address=redact(camera.url.get_secret_value()),
         username=username,
         has_password=bool(password),
+        check_certificate=camera.check_certificate,
     )
 
 

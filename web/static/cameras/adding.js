@@ -10,7 +10,7 @@ import { draw, offerTest } from "./testing.js";
 export function offerAdding(takenIds) {
   const dialog = byId("add-dialog");
   const form = dialog.querySelector("form");
-  const { name, id, url, username, password, sensor } = form.elements;
+  const { name, id, url, username, password, check_certificate, sensor } = form.elements;
   const canvas = byId("test-picture");
   let suggested = "";
 
@@ -26,14 +26,20 @@ export function offerAdding(takenIds) {
   });
   offerTest(
     "cameras/test",
-    () => ({ url: url.value, username: username.value, password: password.value, sensor: sensor.value }),
+    () => ({
+      url: url.value,
+      username: username.value,
+      password: password.value,
+      check_certificate: check_certificate.checked,
+      sensor: sensor.value,
+    }),
     (picture) => {
       canvas.hidden = !picture;
       return picture && draw(canvas, picture);
     },
   );
   onSubmit(form, async (values) => {
-    const camera = await post("cameras", { ...values, trial: "trial" in values });
+    const camera = await post("cameras", { ...values, check_certificate: check_certificate.checked, trial: "trial" in values });
     dialog.close();
     location.assign(`/${cameraPath(camera.id)}`);
   });

@@ -59,8 +59,8 @@ async function removeCamera() {
 }
 
 function typedSource() {
-  const { url, username, password } = settings.changes;
-  return { url, username, password, sensor: byId("settings").elements.sensor.value };
+  const { url, username, password, check_certificate } = settings.changes;
+  return { url, username, password, check_certificate, sensor: byId("settings").elements.sensor.value };
 }
 
 function begin(first) {

@@ -6,7 +6,7 @@ import { ScheduleEditor } from "./schedule.js";
 import { ZoneEditor } from "./zones.js";
 
 const TEXTS = ["name", "location", "instructions", "url", "username", "password", "sensor"];
-const SWITCHES = ["trial", "test"];
+const SWITCHES = ["check_certificate", "trial", "test"];
 
 export class Settings {
   #form = byId("settings");
