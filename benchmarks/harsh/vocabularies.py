@@ -21,7 +21,8 @@ from sentinel.perception import Perception
 from sentinel.pipeline import Pipeline
 from sentinel.simulation.recording import film_once
 from sentinel.training.vocabularies.syllabus import VOCABULARIES, Vocabulary
-from sentinel.video.files import VideoFile, video_files
+from sentinel.video.files import VideoFile
+from sentinel.video.recordings import video_files
 
 OTHERS_PER_PERSON = 3
 

@@ -15,7 +15,7 @@ from av.video.frame import PictureType
 from av.video.reformatter import ColorRange, Colorspace
 
 from sentinel.errors import SentinelError
-from sentinel.video.decoding import BT709_LIKE, PIXEL_GUARD, DecodedFrame, colorspace_of
+from sentinel.video.decoding import BT709_LIKE, DecodedFrame, colorspace_of, new_decoder, packet_of
 from sentinel.video.frame import Frame, Planes
 from sentinel.video.levels import Levels
 from sentinel.video.packets import Format, Packet
@@ -76,10 +76,8 @@ def encode_frames(frames: Iterable[Frame], path: Path, start_s: float) -> float:
 def decode_packets(packets: Iterable[Packet]) -> Iterator[DecodedFrame]:
     """The pictures that the packets gave when they were live, at the same times."""
     for form, run in itertools.groupby(packets, attrgetter("format")):
-        decoder = cast(av.VideoCodecContext, av.CodecContext.create(form.codec, "r"))
-        decoder.extradata, decoder.thread_count = form.extradata or None, 1
+        decoder = new_decoder(form.codec, form.extradata)
         decoder.width, decoder.height = form.width, form.height
-        decoder.options = dict(PIXEL_GUARD)
         for packet in itertools.chain(map(_stamped, run), [None]):
             try:
                 pictures = decoder.decode(packet)
@@ -142,9 +140,7 @@ def _as_side_data(extradata: bytes) -> PacketSideData:
 
 
 def _stamped(source: Packet) -> av.Packet[av.VideoStream]:
-    # A packet made from bytes would lack the padding that decoders read into.
-    packet = cast("av.Packet[av.VideoStream]", av.Packet(len(source.data)))
-    packet.update(source.data)
+    packet = packet_of(source.data)
     packet.pts = None if source.time_s is None else _ticks(source.time_s)
     return packet
 

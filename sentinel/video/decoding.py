@@ -48,10 +48,21 @@ def video_stream(container: InputContainer) -> av.VideoStream | None:
         is_cover = stream.disposition & av.stream.Disposition.attached_pic
         if stream.codec_context and not is_cover and stream.codec_context.name not in _TEXT_CODECS:
             _check_size(stream)
-            stream.codec_context.thread_count = 1
-            stream.codec_context.options = dict(PIXEL_GUARD)
+            _restrain(stream.codec_context)
             return stream
     return None
+
+
+def new_decoder(codec: str, extradata: bytes | None = None) -> av.VideoCodecContext:
+    """One that belongs to no stream, within the same limits."""
+    decoder = cast(av.VideoCodecContext, av.CodecContext.create(codec, "r"))
+    decoder.extradata = extradata or None
+    _restrain(decoder)
+    return decoder
+
+
+def _restrain(decoder: av.VideoCodecContext) -> None:
+    decoder.thread_count, decoder.options = 1, dict(PIXEL_GUARD)
 
 
 def _check_size(stream: av.VideoStream) -> None:
@@ -72,6 +83,19 @@ def stream_of[Kind: av.stream.Stream](packet: av.Packet[Kind]) -> Kind:
     """Only a packet that was not read from a container has none."""
     assert packet.stream is not None
     return packet.stream
+
+
+def stamp_s(packet: av.Packet[av.VideoStream]) -> float | None:
+    """When its picture is to be shown, by the source's own clock."""
+    pts, time_base = packet.pts, packet.time_base
+    return None if pts is None or not time_base else float(pts * time_base)
+
+
+def packet_of(data: bytes) -> av.Packet[av.VideoStream]:
+    # A packet made straight from bytes would lack the padding that decoders read into.
+    packet = cast("av.Packet[av.VideoStream]", av.Packet(len(data)))
+    packet.update(data)
+    return packet
 
 
 def decode(packet: av.Packet[av.VideoStream]) -> list[av.VideoFrame] | None:

@@ -3,11 +3,10 @@
 import math
 from collections import deque
 from collections.abc import Callable
-from typing import cast
 
 import av
 
-from sentinel.video.decoding import PIXEL_GUARD, stream_of, to_frame
+from sentinel.video.decoding import new_decoder, stream_of, to_frame
 from sentinel.video.frame import Frame
 from sentinel.video.intake import Arrived
 
@@ -56,9 +55,7 @@ class Doze:
     def _is_same(self, key: Arrived) -> bool:
         """By a decoder of its own, so that the camera's can still go on from where it stopped."""
         stream = stream_of(key.packet)
-        decoder = cast(av.VideoCodecContext, av.CodecContext.create(stream.codec_context.name, "r"))
-        decoder.extradata, decoder.thread_count = stream.codec_context.extradata, 1
-        decoder.options = dict(PIXEL_GUARD)
+        decoder = new_decoder(stream.codec_context.name, stream.codec_context.extradata)
         try:
             pictures = decoder.decode(key.packet) + decoder.decode(None)
         except av.FFmpegError:

@@ -1,7 +1,6 @@
 """Recorded video."""
 
 import itertools
-import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
@@ -19,6 +18,7 @@ from sentinel.video.decoding import (
     DecodedFrame,
     PictureTooLargeError,
     decode,
+    stamp_s,
     stream_of,
     to_frame,
     video_stream,
@@ -27,7 +27,6 @@ from sentinel.video.endings import ends_inside_a_packet, starts_as_mp4
 from sentinel.video.hardware import accelerator
 from sentinel.video.places import Bookmark, Gap
 from sentinel.video.stamps import Packet, mended, restamp_from_index
-from sentinel.video.suffixes import is_video_name
 from sentinel.video.timeline import Timeline
 
 # An intact file may stop this far short of the length in its header.
@@ -58,27 +57,6 @@ def shortfall(name: str, cut_short_s: float | None, lost_s: float) -> str | None
             f'"{name}" is damaged: {lost_s:.1f} s of it cannot be decoded. Copy or export it again.'
         )
     return None
-
-
-def video_files(paths: Iterable[Path | str]) -> list[Path]:
-    """Replaces each folder with the videos below it, known by suffix, in sorted order.
-
-    Other paths are kept as they are, so that opening them says what is wrong with them. So are
-    folders that cannot be searched, which would otherwise pass for holding nothing.
-    """
-    found: list[Path] = []
-    for path in map(Path, paths):
-        found += sorted(filter(_is_wanted, path.rglob("*"))) if path.is_dir() else [path]
-    return found
-
-
-def _is_wanted(path: Path) -> bool:
-    # macOS leaves a hidden "._" twin beside each file on a foreign disk.
-    if path.name.startswith("."):
-        return False
-    if path.is_dir():
-        return path.is_symlink() or not os.access(path, os.R_OK | os.X_OK)
-    return is_video_name(path)
 
 
 @contextmanager
@@ -199,8 +177,9 @@ class VideoFile:
             pictures = decode(packet)
             self._note_damage(packet, pictures)
             if not from_key_frame:
-                stamp_s = None if packet.pts is None else float(packet.pts * packet.time_base)
-                timeline.note_packet(stamp_s, damaged=packet.is_corrupt, lost=pictures is None)
+                timeline.note_packet(
+                    stamp_s(packet), damaged=packet.is_corrupt, lost=pictures is None
+                )
             for picture in pictures or ():
                 from_key_frame = from_key_frame and picture.opaque is None
                 if from_key_frame or (time_s := timeline.place(picture.time)) is None:

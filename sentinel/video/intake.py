@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import av
 
-from sentinel.video.decoding import stream_of
+from sentinel.video.decoding import stamp_s, stream_of
 
 _MOST_WAITING = 256
 """Only a decoder that has hung lets this many gather."""
@@ -29,8 +29,7 @@ class Arrived:
 
     @property
     def stamp_s(self) -> float | None:
-        pts, time_base = self.packet.pts, self.packet.time_base
-        return None if pts is None or not time_base else float(pts * time_base)
+        return stamp_s(self.packet)
 
 
 def read_ahead(packets: Iterator[Arrived]) -> Generator[Arrived]:

@@ -5,12 +5,12 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Self, cast
+from typing import Self
 
 import av
 
 from sentinel.errors import SentinelError
-from sentinel.video.decoding import PIXEL_GUARD, DecodedFrame
+from sentinel.video.decoding import DecodedFrame, new_decoder, packet_of
 from sentinel.video.files import IncompleteVideoError, NothingToAnalyseError, shortfall
 from sentinel.video.packets import Format, Packet
 from sentinel.video.places import Bookmark, Gap
@@ -127,14 +127,10 @@ class ImageSequence:
 
 def _read(path: Path, time_s: float) -> DecodedFrame | None:
     codec = _CODECS[path.suffix.lower()]
-    decoder = cast(av.VideoCodecContext, av.CodecContext.create(codec, "r"))
-    decoder.thread_count, decoder.options = 1, dict(PIXEL_GUARD)
+    decoder = new_decoder(codec)
     try:
         data = path.read_bytes()
-        # A packet made from bytes would lack the padding that decoders read into.
-        packet = av.Packet(len(data))
-        packet.update(data)
-        picture, *_ = decoder.decode(packet)
+        picture, *_ = decoder.decode(packet_of(data))
     except av.FFmpegError, OSError, ValueError:
         return None
     frame = DecodedFrame(picture, time_s, 0, 1.0)

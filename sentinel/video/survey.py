@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sentinel.errors import SentinelError
+from sentinel.video.decoding import stamp_s
 from sentinel.video.files import VideoFile
 from sentinel.video.places import Bookmark
 from sentinel.video.sequences import ImageSequence
@@ -31,12 +32,12 @@ def survey(path: Path, name: str, fps: float | None = None) -> Survey:
     with VideoFile(path, name=name) as video:
         apart_s = max((video.duration_s or 0.0) / _MOST_BOOKMARKS, _LEAST_APART_S)
         for packet in (packet for packet in video.packets() if packet.size):
-            if origin_s is None or packet.pts is None:
+            if origin_s is None or (shown_s := stamp_s(packet)) is None:
                 length_s += video.frame_period_s
                 unstamped_s += video.frame_period_s
                 origin_s = origin_s if unstamped_s < JUMP_S else None
                 continue
-            time_s, unstamped_s = float(packet.pts * packet.time_base) - origin_s, 0.0
+            time_s, unstamped_s = shown_s - origin_s, 0.0
             length_s = max(length_s, time_s + video.frame_period_s)
             if isinstance(packet.opaque, Bookmark) and time_s > next_s:
                 bookmarks.append(replace(packet.opaque, time_s=time_s))

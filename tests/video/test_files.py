@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from sentinel.errors import SentinelError
-from sentinel.video.files import VideoFile, video_files
+from sentinel.video.files import VideoFile
+from sentinel.video.recordings import video_files
 from tests.support.clips import BLUE, GREEN, GREY, RED, corner_colours, quadrants, write_clip
 from tests.support.web_server import web_server
 

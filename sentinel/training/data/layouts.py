@@ -10,8 +10,7 @@ from sentinel.errors import SentinelError
 from sentinel.gestures.recogniser import NO_GESTURE
 from sentinel.training.data.clip import Clip, class_name
 from sentinel.training.data.listing import is_listing, listed_clips
-from sentinel.video.files import video_files
-from sentinel.video.recordings import is_sequence
+from sentinel.video.recordings import is_sequence, video_files
 from sentinel.video.sequences import RATE_FILE, pictures_in
 
 _JESTER_RATE, _EGO_RATE = 12, 30

@@ -8,7 +8,7 @@ from sentinel.errors import SentinelError
 from sentinel.training.data.clip import Clip, class_name
 from sentinel.training.data.layouts import list_clips
 from sentinel.training.data.listing import distinct_label, is_listing
-from sentinel.video.files import video_files
+from sentinel.video.recordings import video_files
 from sentinel.video.sequences import pictures_in
 from sentinel.video.suffixes import is_video_name
 

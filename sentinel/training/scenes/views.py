@@ -8,8 +8,8 @@ from sentinel.errors import SentinelError
 from sentinel.scenes.risk import CLASSES, OTHER, SCENES
 from sentinel.training.data.clip import Clip, class_name
 from sentinel.training.data.layouts import list_clips
-from sentinel.video.files import video_files
 from sentinel.video.frame import Frame
+from sentinel.video.recordings import video_files
 from sentinel.video.sequences import pictures_in
 
 _EVERY_S = 1.0
