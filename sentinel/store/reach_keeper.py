@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from itertools import batched
 
 from sqlalchemy import delete, select
 from sqlalchemy.exc import SQLAlchemyError
@@ -14,6 +15,8 @@ from sentinel.store.tables.cameras import StoredReach
 log = logging.getLogger(__name__)
 
 _SAVE_EVERY_S = 60.0
+_MAPS_AT_ONCE = 25
+"""A person's alert may have to wait for one such transaction."""
 
 
 class ReachKeeper:
@@ -51,15 +54,21 @@ class ReachKeeper:
                 log.warning("Cannot store the maps of hand sizes: %s.", cause_of(error))
 
     def _save(self) -> None:
-        with self._lock:
-            reaches = self._board.reaches.copy()
-            rows = [
-                StoredReach(camera_id=key, width=new.width, height=new.height, cells=new.lengths_px)
-                for key, new in reaches.items()
-                if new is not self._saved.get(key) and new.width
-            ]
-            if rows:
-                with self._database.writing() as session:
-                    for row in rows:
-                        session.merge(row)
-            self._saved = reaches
+        reaches = self._board.reaches.copy()
+        changed = [key for key, new in reaches.items() if new is not self._saved.get(key)]
+        for camera_ids in batched(changed, _MAPS_AT_ONCE, strict=False):
+            with self._lock:
+                # Read again, since one may have been reset meanwhile.
+                latest = {key: self._board.reaches.get(key, Reach()) for key in camera_ids}
+                self._write({key: reach for key, reach in latest.items() if reach.width})
+        self._saved = reaches
+
+    def _write(self, reaches: dict[str, Reach]) -> None:
+        rows = [
+            StoredReach(camera_id=key, width=new.width, height=new.height, cells=new.lengths_px)
+            for key, new in reaches.items()
+        ]
+        if rows:
+            with self._database.writing() as session:
+                session.execute(delete(StoredReach).where(StoredReach.camera_id.in_(reaches)))
+                session.add_all(rows)
