@@ -77,7 +77,8 @@ def running(
         recorder = enter(
             closing(Recorder(alerts, Spool(folder), on_raised, archivist.submit, desk.submit))
         )
-        cameras = enter(closing(Cameras(database, config, board, Inspector(config.recognition))))
+        inspector = Inspector(config.recognition, config.cluster.address)
+        cameras = enter(closing(Cameras(database, config, board, inspector)))
         # After `cameras`, which puts those made on the dashboard on the board.
         watchdog = enter(
             closing(

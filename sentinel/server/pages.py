@@ -36,6 +36,7 @@ PAGES = (
     Page("recording", "/footage/<recording_id>", "operator", section="footage"),
     Page("cameras", "/cameras", "viewer", "Cameras"),
     Page("camera", "/cameras/<camera_id>", "admin", section="cameras"),
+    Page("machines", "/machines", "viewer", section="cameras"),
     Page("deliveries", "/deliveries", "admin", "Deliveries"),
     Page("users", "/users", "admin", "Users"),
     Page("audit", "/audit", "admin", "Audit"),

@@ -16,10 +16,13 @@ PICTURE_LIMIT_S = 30.0
 """Key frames can be 20 s apart."""
 _MODELS_LIMIT_S = 60.0
 _TESTS_AT_ONCE = 2
+_FROM_HERE = f"{__name__}:first_picture"
+_FROM_CLUSTER = "sentinel.workers.cluster.inspection:first_picture"
 
 
 class Inspector:
-    def __init__(self, recognition: Recognition) -> None:
+    def __init__(self, recognition: Recognition, cluster_address: str | None = None) -> None:
+        self._cluster_address = cluster_address
         self._recognition = recognition
         self._gestures: list[str] = []
         self._reading_models = threading.Lock()
@@ -30,7 +33,9 @@ class Inspector:
             raise SentinelError("Other cameras are being tested. Try again in a moment.")
         try:
             subject = f'The camera at "{redact(camera.url.get_secret_value())}"'
-            jpeg, width, height = _ask("_first_picture", camera, PICTURE_LIMIT_S, subject)
+            address = self._cluster_address
+            task = (_FROM_CLUSTER, address, camera) if address else (_FROM_HERE, camera)
+            jpeg, width, height = _ask(PICTURE_LIMIT_S, subject, *task)
             return jpeg, width, height
         finally:
             self._turns.release()
@@ -38,20 +43,20 @@ class Inspector:
     def gestures(self) -> list[str]:
         with self._reading_models:
             self._gestures = self._gestures or _ask(
-                "_known_gestures", self._recognition, _MODELS_LIMIT_S, "A gesture model"
+                _MODELS_LIMIT_S, "A gesture model", f"{__name__}:_known_gestures", self._recognition
             )
             return self._gestures
 
 
-def _ask(task: str, given: object, limit_s: float, subject: str) -> Any:
+def _ask(limit_s: float, subject: str, task: str, *given: object) -> Any:
     unreadable = f"{subject} could not be read. Check its settings."
-    with running_task(f"{__name__}:{task}", given, if_ended=unreadable) as child:
+    with running_task(task, *given, if_ended=unreadable) as child:
         if (answer := child.receive(limit_s)) is None:
             raise SentinelError(f"{subject} gave nothing in {limit_s:g} s. Check its settings.")
         return answer
 
 
-def _first_picture(camera: Camera) -> Iterator[tuple[bytes, int, int]]:
+def first_picture(camera: Camera) -> Iterator[tuple[bytes, int, int]]:
     from sentinel.workers.connecting import cause_of_loss, connect
     from sentinel.workers.pictures import preview_jpeg
 

@@ -12,6 +12,7 @@ from sentinel.config.camera import Camera
 from sentinel.config.site import Config
 from sentinel.store.board import Board
 from sentinel.store.records import Finding, Machine
+from sentinel.workers.cluster.connection import load_ray
 from sentinel.workers.keeper import TICK_S, Keeper
 from sentinel.workers.process import LocalHosts
 from sentinel.workers.worker import Hosts
@@ -26,7 +27,9 @@ class Supervisor:
     """A camera stays in its worker while it is paused, so that it resumes at once."""
 
     def __init__(self, config: Config, board: Board, on_finding: Callable[[Finding], None]) -> None:
-        self.hosts = _hosts_for(config, board, on_finding)
+        self.hosts: Hosts = LocalHosts(config, board, on_finding)
+        self._config = config
+        self._on_finding = on_finding
         self._group_size = config.workers.cameras_per_process
         self._board = board
         self._held: frozenset[str] = frozenset()
@@ -39,6 +42,8 @@ class Supervisor:
 
         The `held` cameras wait for `open`.
         """
+        if address := self._config.cluster.address:
+            self.hosts = self._cluster_at(address)
         self._held = frozenset(camera.id for camera in held)
         ids = list(self._board.cameras)
         count = math.ceil(len(ids) / self._group_size)
@@ -62,6 +67,12 @@ class Supervisor:
         for keeper in self._keepers:
             keeper.join()
         self.hosts.close()
+
+    def _cluster_at(self, address: str) -> Hosts:
+        load_ray()
+        from sentinel.workers.cluster.hosts import ClusterHosts
+
+        return ClusterHosts(address, self._config, self._board, self._on_finding)
 
     def _follow_board(self) -> None:
         surveyed_s = time.monotonic()
@@ -131,7 +142,3 @@ class Supervisor:
                     clock_ahead_s=round(worker.clock_ahead_s, 1),
                 )
         return machine
-
-
-def _hosts_for(config: Config, board: Board, on_finding: Callable[[Finding], None]) -> Hosts:
-    return LocalHosts(config, board, on_finding)

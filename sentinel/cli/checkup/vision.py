@@ -54,7 +54,8 @@ def check_cameras(config: Config, cameras: Sequence[Camera]) -> Iterator[tuple[V
     def check(camera: Camera) -> tuple[Verdict, int]:
         topic = f"Camera {camera.id}"
         try:
-            _, width, height = Inspector(config.recognition).picture(camera)
+            inspector = Inspector(config.recognition, config.cluster.address)
+            _, width, height = inspector.picture(camera)
         except SentinelError as error:
             return Verdict("problem", topic, str(error)), WIDTH * HEIGHT
         return Verdict("ok", topic, f"It gives a picture of {width}x{height}."), width * height
