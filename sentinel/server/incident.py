@@ -17,7 +17,8 @@ from sentinel.server.api.alerts import AlertOut, StepOut
 from sentinel.server.api.clip_models import ClipOut
 from sentinel.server.site import Site
 from sentinel.store.clip_file import ClipFile
-from sentinel.store.evidence import Clip
+from sentinel.store.clips import Clip
+from sentinel.store.history.spreadsheet import time_and_offset
 from sentinel.store.tables.alerts import Step, StoredAlert
 
 _PRIVATE_FILE = 0o100600 << 16
@@ -73,7 +74,7 @@ def export_incident(site: Site, alert: StoredAlert, zone: ZoneInfo, user: str) -
                 exported_at=now,
                 exported_by=user,
                 zone=zone,
-                when=lambda at: _written_out(at, zone),
+                when=lambda at: " ".join(time_and_offset(at, zone)),
                 inline=lambda jpeg: f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}",
             )
             archive.add("report.html", report.encode())
@@ -108,9 +109,3 @@ def _record(alert: StoredAlert, steps: list[Step], clips: list[Clip]) -> bytes:
         "clips": [ClipOut.model_validate(clip) for clip in clips],
     }
     return to_json(record, indent=2)
-
-
-def _written_out(at: datetime, zone: ZoneInfo) -> str:
-    """With the offset, since an hour repeats when summer time ends."""
-    local = at.astimezone(zone).isoformat(" ", "seconds")
-    return f"{local[:19]} UTC{local[19:]}"

@@ -19,7 +19,8 @@ def clip(token: str) -> Response:
     alert = site.alerts.get(grant.alert_id) or abort(404, _DELETED)
     clips = {each.id: each for each in site.evidence.clips_of(alert)}
     granted = clips.get(grant.clip_id) or abort(404, _DELETED)
-    if granted.state == "pending":
+    # It was made, but is still on another server.
+    if granted.state == "pending" and granted.problem:
         abort(503, _LATER)
     try:
         return send_clip_file(granted.video or abort(404, _DELETED), "video/mp4", _DELETED)

@@ -83,6 +83,13 @@ def private_file(path: Path) -> Path:
     return path
 
 
+def private_folder(root: Path, inner: Path | str) -> Path:
+    """Creates `root` and each level of `inner` if need be, open to their owner only."""
+    for level in (*reversed(Path(inner).parents), inner):
+        (root / level).mkdir(mode=0o700, parents=True, exist_ok=True)
+    return root / inner
+
+
 def session_key(folder: Path) -> str:
     """Signs the dashboard's cookies. It is kept so that logins outlast a restart."""
     path = private_file(folder / "session.key")

@@ -6,7 +6,7 @@ from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
 from sentinel.store.bodies import alert_body, timestamp
-from sentinel.store.evidence import clip_shows
+from sentinel.store.clips import clip_shows
 from sentinel.store.links import LIFETIME, Grant, Links
 from sentinel.store.outbox import Outbox
 from sentinel.store.tables.alerts import Step, StoredAlert

@@ -15,7 +15,7 @@ from sentinel.store.alerts import WrongStateError
 from sentinel.store.bodies import describe
 from sentinel.store.tables.alerts import AlertState, Outcome, StepKind, StoredAlert
 
-_NO_SUCH_ALERT = "There is no such alert."
+NO_SUCH_ALERT = "There is no such alert."
 
 blueprint = api_blueprint("alerts")
 
@@ -117,7 +117,7 @@ def snapshot(alert_id: UUID) -> Response:
     """Get the picture that raised an alert, with the person marked."""
     site, key = current_site(), str(alert_id)
     unstored = next((each.jpeg for each in site.recorder.unstored() if each.id == key), None)
-    jpeg = unstored or site.alerts.snapshot(key) or abort(404, _NO_SUCH_ALERT)
+    jpeg = unstored or site.alerts.snapshot(key) or abort(404, NO_SUCH_ALERT)
     return Response(jpeg, mimetype="image/jpeg")
 
 
@@ -178,7 +178,7 @@ def _out_of_turn(error: WrongStateError) -> ResponseReturnValue:
 
 
 def _found(alert: StoredAlert | None) -> StoredAlert:
-    return alert or abort(404, _NO_SUCH_ALERT)
+    return alert or abort(404, NO_SUCH_ALERT)
 
 
 def _audited(action: str, alert: StoredAlert | None, detail: str = "") -> AlertOut:

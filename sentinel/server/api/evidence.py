@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 from flask import Response, abort, send_file
 
 from sentinel.config.schedule import TimeZone
+from sentinel.server.api.alerts import NO_SUCH_ALERT
 from sentinel.server.api.base import (
     FILE,
     Count,
@@ -21,7 +22,7 @@ from sentinel.server.clip_files import send_clip_file
 from sentinel.server.incident import export_incident, export_name
 from sentinel.server.site import current_site
 from sentinel.store.clip_file import ClipFile
-from sentinel.store.evidence import Clip
+from sentinel.store.clips import Clip
 
 blueprint = api_blueprint("evidence")
 
@@ -75,7 +76,7 @@ def hands(subject_id: UUID, query: ClipChoice) -> Response:
 def export(alert_id: UUID, query: ExportChoice) -> Response:
     """Export an incident: a printable report, the pictures and clips, and their checksums."""
     site = current_site()
-    alert = site.alerts.get(str(alert_id)) or abort(404, "There is no such alert.")
+    alert = site.alerts.get(str(alert_id)) or abort(404, NO_SUCH_ALERT)
     archive = export_incident(site, alert, ZoneInfo(query.zone), visitor().name)
     audit("alert.exported", alert.id)
     name = f"{export_name(alert)}.zip"

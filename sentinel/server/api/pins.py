@@ -4,6 +4,7 @@ from uuid import UUID
 
 from flask import abort
 
+from sentinel.server.api.alerts import NO_SUCH_ALERT
 from sentinel.server.api.base import Output, api_blueprint, audit, needs
 from sentinel.server.site import current_site
 
@@ -45,4 +46,4 @@ def _set(alert_id: str, pinned: bool, action: str) -> PinOut:
 
 
 def _found(pinned: bool | None) -> PinOut:
-    return abort(404, "There is no such alert.") if pinned is None else PinOut(pinned=pinned)
+    return abort(404, NO_SUCH_ALERT) if pinned is None else PinOut(pinned=pinned)

@@ -13,7 +13,7 @@ from pydantic import ValidationError
 
 from sentinel.errors import SentinelError
 from sentinel.store.backup.contents import FORMAT, MANIFEST, Manifest, belongs
-from sentinel.store.folder import DATABASE_FILE, private_file
+from sentinel.store.folder import DATABASE_FILE, private_file, private_folder
 
 _ENCRYPTED = 0x1
 
@@ -38,8 +38,7 @@ class Backup:
     def unpack(self, folder: Path) -> None:
         """Into an empty folder, as plain files that only their owner can read."""
         for name in self.manifest.files:
-            for parent in reversed(Path(name).parents):
-                (folder / parent).mkdir(mode=0o700, exist_ok=True)
+            private_folder(folder, Path(name).parent)
             with self._zipped.open(name) as source, private_file(folder / name).open("wb") as file:
                 shutil.copyfileobj(source, file)
                 file.flush()

@@ -21,10 +21,8 @@ from sentinel.store.atomic import replacing
 from sentinel.store.backup import contents
 from sentinel.store.backup.stored import Elsewhere
 from sentinel.store.folder import DATABASE_FILE, deletion_lock, private_file, refuse_root
+from sentinel.store.pacing import CHUNK_BYTES, Pacer
 
-_CHUNK_BYTES = 1 << 20
-# Left to pile up, unwritten data would delay the commit of a live alert.
-_SYNC_EVERY_BYTES = 32 * _CHUNK_BYTES
 _ON_THE_WAY = ("unstored-", "evidence/unstored-", "evidence/reels/", "footage/inbox/")
 """These files go once the database has what they hold."""
 
@@ -66,8 +64,7 @@ def _check(folder: Path, database: Path | None, archive: Path) -> None:
 class _Packer:
     def __init__(self, zipped: ZipFile, file: IO[bytes]) -> None:
         self._zipped = zipped
-        self._file = file
-        self._unsynced_bytes = 0
+        self._pacer = Pacer(file)
 
     def pack(
         self, folder: Path, database: Path | None, scratch: Path, elsewhere: Iterable[Elsewhere]
@@ -116,11 +113,8 @@ class _Packer:
 
     def _add(self, source: IO[bytes], name: str) -> None:
         with self._zipped.open(_entry(name), "w", force_zip64=True) as target:
-            while chunk := source.read(_CHUNK_BYTES):
-                self._unsynced_bytes += target.write(chunk)
-                if self._unsynced_bytes >= _SYNC_EVERY_BYTES:
-                    os.fsync(self._file.fileno())
-                    self._unsynced_bytes = 0
+            while chunk := source.read(CHUNK_BYTES):
+                self._pacer.wrote(target.write(chunk))
 
 
 def _entry(name: str) -> ZipInfo:

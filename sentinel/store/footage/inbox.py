@@ -31,6 +31,6 @@ def _take_in(recordings: Recordings, path: Path) -> None:
     recording.state, recording.added_at = "running", heading.started_at
     recordings.add(recording)
     notes = (line for line in lines if not isinstance(line, Heading))
-    while some := list(itertools.islice(notes, _NOTES_AT_ONCE)):
+    for some in itertools.batched(notes, _NOTES_AT_ONCE, strict=False):
         recordings.note(recording.id, some)
     recordings.note(recording.id, [_CUT_OFF])

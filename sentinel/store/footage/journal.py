@@ -16,7 +16,7 @@ from typing import get_args
 
 from filelock import FileLock
 
-from sentinel.store.folder import private_file
+from sentinel.store.folder import private_file, private_folder
 from sentinel.store.footage import names
 from sentinel.store.footage.lines import Lines
 from sentinel.store.footage.notes import Note
@@ -43,9 +43,7 @@ class Journal:
     """
 
     def __init__(self, folder: Path, video: Path, identity: uuid.UUID | None = None) -> None:
-        path = folder / _INBOX / f"{identity or uuid.uuid4()}.jsonl"
-        for level in (folder, path.parent.parent, path.parent):
-            level.mkdir(mode=0o700, parents=True, exist_ok=True)
+        path = private_folder(folder, _INBOX) / f"{identity or uuid.uuid4()}.jsonl"
         with ExitStack() as resources:
             resources.enter_context(_lock(path))
             self._file = resources.enter_context(private_file(path).open("w", buffering=1))

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from sentinel.store.folder import private_folder
 from sentinel.store.footage.journal import WAITS_FOR
 
 _UNFINISHED = Path("footage", "unfinished")
@@ -19,9 +20,7 @@ class Unfinished:
     """Raises OSError if it cannot be kept, or if the same batch is already running."""
 
     def __init__(self, data: Path, batch: str, cores: int) -> None:
-        self.folder = _folder(data, batch)
-        for level in (data, self.folder.parent.parent, self.folder.parent, self.folder):
-            level.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.folder = private_folder(data, _place_of(batch))
         self._lock = FileLock(self.folder / "batch.lock", blocking=False, mode=0o600)
         self._lock.acquire()
         _discard_abandoned(self.folder)
@@ -54,11 +53,11 @@ def keeping_unfinished(data: Path | None, batch: str, cores: int) -> Iterator[Un
 
 
 def discard_unfinished(data: Path, batch: str) -> None:
-    shutil.rmtree(_folder(data, batch), ignore_errors=True)
+    shutil.rmtree(data / _place_of(batch), ignore_errors=True)
 
 
-def _folder(data: Path, batch: str) -> Path:
-    return data / _UNFINISHED / hashlib.sha256(ascii(batch).encode()).hexdigest()
+def _place_of(batch: str) -> Path:
+    return _UNFINISHED / hashlib.sha256(ascii(batch).encode()).hexdigest()
 
 
 def _discard_abandoned(own: Path) -> None:

@@ -1,6 +1,5 @@
 """Uploaded videos. Each is named by its recording's id, never by its sender."""
 
-import os
 import shutil
 from pathlib import Path
 from typing import IO
@@ -8,10 +7,7 @@ from typing import IO
 from sentinel.config.footage import Footage
 from sentinel.errors import SentinelError
 from sentinel.store.atomic import replacing
-
-_CHUNK_BYTES = 1 << 20
-# Left to pile up, unwritten data would delay the commit of a live alert.
-_SYNC_EVERY_BYTES = 32 * _CHUNK_BYTES
+from sentinel.store.pacing import CHUNK_BYTES, Pacer
 
 
 class NoRoomError(SentinelError):
@@ -50,19 +46,15 @@ class Uploads:
         self.path_of(recording_id).unlink(missing_ok=True)
 
     def _copy(self, stream: IO[bytes], file: IO[bytes], left_bytes: int) -> None:
-        unsynced_bytes = 0
+        pacer = Pacer(file)
         while left_bytes:
             # Asked each time, since other uploads share the disk.
             if left_bytes > self.room_bytes():
                 raise NoRoomError(
                     "The server's disk has no room for this file. Delete some recordings first."
                 )
-            chunk = stream.read(min(left_bytes, _CHUNK_BYTES))
+            chunk = stream.read(min(left_bytes, CHUNK_BYTES))
             if not chunk:
                 raise SentinelError("The upload broke off. Send the file again.")
-            file.write(chunk)
-            left_bytes, unsynced_bytes = left_bytes - len(chunk), unsynced_bytes + len(chunk)
-            if unsynced_bytes >= _SYNC_EVERY_BYTES:
-                file.flush()
-                os.fsync(file.fileno())
-                unsynced_bytes = 0
+            pacer.wrote(file.write(chunk))
+            left_bytes -= len(chunk)

@@ -43,6 +43,12 @@ def csv_lines(rows: Iterable[Sequence[Cell]], separator: str = ",") -> bytes:
     return lines.getvalue().encode()
 
 
+def time_and_offset(moment: datetime, zone: tzinfo) -> tuple[str, str]:
+    """Such as "2026-07-01 12:00:00" and "UTC+02:00". An hour repeats when summer time ends."""
+    written = moment.astimezone(zone).isoformat(" ", "seconds")
+    return written[:19], f"UTC{written[19:]}"
+
+
 def _inert(text: str) -> str:
     return _BEFORE_FORMULA.sub(lambda found: found[0] + "'", text)[:_LONGEST_CELL]
 
@@ -51,12 +57,12 @@ def _row(alert: StoredAlert, notes: Sequence[Step], zone: tzinfo) -> tuple[Cell,
     """Numbers are whole, since the decimal mark differs from one spreadsheet to the next."""
 
     def local(moment: datetime | None) -> str | None:
-        return moment.astimezone(zone).isoformat(" ", "seconds")[:19] if moment else None
+        return time_and_offset(moment, zone)[0] if moment else None
 
     answered_at = alert.acknowledged_at or alert.resolved_at
     return (
         local(alert.raised_at),
-        "UTC" + alert.raised_at.astimezone(zone).isoformat(" ", "seconds")[19:],
+        time_and_offset(alert.raised_at, zone)[1],
         alert.camera_name,
         alert.camera_id,
         alert.location,

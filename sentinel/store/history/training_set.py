@@ -14,7 +14,8 @@ from typing import Any, get_args
 from sentinel.errors import SentinelError
 from sentinel.events import SIGNAL_FOR_HELP
 from sentinel.store.clip_file import ClipFile
-from sentinel.store.evidence import Clip, Evidence
+from sentinel.store.clips import Clip
+from sentinel.store.evidence import Evidence
 from sentinel.store.history.search import History
 from sentinel.store.history.selection import Selection, utc_day
 from sentinel.store.history.spreadsheet import Cell, csv_lines

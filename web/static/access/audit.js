@@ -3,6 +3,7 @@
 import { get } from "../api.js";
 import { badge, byId, element, setText } from "../dom.js";
 import { attempt } from "../feedback.js";
+import { showEntries, showPaging } from "../paging.js";
 import { capitalised, dateTime, timeZone } from "../words.js";
 
 /** `starts` holds the `before` of each page up to the one shown. */
@@ -14,13 +15,8 @@ async function show(search, starts) {
   const { entries, next } = await get("audit", { search, before: starts.at(-1) });
   if (request !== latestRequest) return;
   shown = { search, starts, next };
-  byId("entries").replaceChildren(...entries.map(row));
-  byId("entry-table").hidden = entries.length === 0;
-  byId("no-entries").hidden = entries.length > 0;
-  byId("newer").disabled = starts.length === 1;
-  byId("older").disabled = next === null;
-  byId("paging").hidden = starts.length === 1 && next === null;
-  setText(byId("page-number"), `Page ${starts.length}`);
+  showEntries(entries.map(row));
+  showPaging(starts.length, next !== null);
   byId("main").scrollTo(0, 0);
 }
 

@@ -3,6 +3,7 @@
 import { get } from "../api.js";
 import { badge, byId, element, setText } from "../dom.js";
 import { attempt } from "../feedback.js";
+import { showEntries, showPaging } from "../paging.js";
 import { dateTime, duration, timeZone } from "../words.js";
 import { follow } from "./feed.js";
 
@@ -18,13 +19,8 @@ async function show(wanted) {
   const { alerts, more } = await get("system-alerts", { offset: wanted * PAGE_SIZE, limit: PAGE_SIZE });
   if (request !== latestRequest) return;
   page = wanted;
-  byId("entries").replaceChildren(...alerts.map(row));
-  byId("entry-table").hidden = alerts.length === 0;
-  byId("no-entries").hidden = alerts.length > 0;
-  byId("newer").disabled = page === 0;
-  byId("older").disabled = !more;
-  byId("paging").hidden = page === 0 && !more;
-  setText(byId("page-number"), `Page ${page + 1}`);
+  showEntries(alerts.map(row));
+  showPaging(page + 1, more);
 }
 
 const subjectLine = ({ name, detail, ended }, _, all) =>
