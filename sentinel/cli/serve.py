@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sentinel.cli.lifetime import until_stopped, wait_forever
+from sentinel.cli.lifetime import until_stopped
 from sentinel.cli.options import ConfigFile
 from sentinel.errors import SentinelError
 from sentinel.logs import FORMAT_VARIABLE, LogFormat, follow_log_format
@@ -51,13 +51,13 @@ def _serve(config: Path | None) -> None:
         log.info('Keeping data in "%s".', folder)
         if not service.site.board.cameras:
             log.warning("Nothing is being watched. Add a camera in the dashboard or config.yaml.")
-        service.supervisor.start()
+        service.start()
         if service.site.users.exist():
             typer.echo(f"The dashboard is at {service.address}")
         else:
             link = service.address + service.site.invitations.to_set_up()
             typer.echo(f"Create the first account with this link, which works once:\n\n  {link}\n")
-        wait_forever()
+        service.carry_on()
 
 
 def _log_alert(alert: StoredAlert) -> None:

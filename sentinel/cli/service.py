@@ -1,53 +1,87 @@
-"""Starts the parts of a running Sentinel in order, and stops them in reverse."""
+"""A running Sentinel: its dashboard, and behind that the parts of one term after another."""
 
+import logging
+import socket
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NoReturn
 
+from sqlalchemy.exc import SQLAlchemyError
+
+from sentinel.cli.term import Premises, Term
 from sentinel.config.site import Config
-from sentinel.delivery.sensors import Sensors
-from sentinel.delivery.service import delivering
 from sentinel.server.app import create_app
 from sentinel.server.listener import listen
-from sentinel.server.site import Invitations, Site
-from sentinel.store.alerts import Alerts
-from sentinel.store.archivist import Archivist
-from sentinel.store.audit import AuditLog
-from sentinel.store.board import Board
-from sentinel.store.cameras import Cameras
-from sentinel.store.commands.desk import Desk
-from sentinel.store.database import open_database
-from sentinel.store.escalation import Escalator
-from sentinel.store.evidence import Evidence
-from sentinel.store.folder import claim_folder, session_key
-from sentinel.store.gauges import Gauges
-from sentinel.store.history.search import History
-from sentinel.store.links import Links
-from sentinel.store.outbox import Outbox
-from sentinel.store.recorder import Recorder
-from sentinel.store.retention.kinds import kinds
-from sentinel.store.retention.pins import Pins
-from sentinel.store.retention.sweeper import Sweeper
-from sentinel.store.reviews import Reviews
-from sentinel.store.spool import Spool
-from sentinel.store.system.watchdog import Watchdog
+from sentinel.server.site import Invitations, Site, serve_site
+from sentinel.store.database import cause_of, open_database
+from sentinel.store.folder import claim_folder, keep_session_key, session_key
+from sentinel.store.records import CameraStatus
+from sentinel.store.servers.lease import Lease
+from sentinel.store.servers.member import Member
 from sentinel.store.tables.alerts import StoredAlert
-from sentinel.store.tokens import Tokens
 from sentinel.store.users import Users
-from sentinel.store.vault.mover import Mover
-from sentinel.workers.evidence.maker import ClipMaker
-from sentinel.workers.footage.service import running_archive
-from sentinel.workers.inspector import Inspector
 from sentinel.workers.supervisor import Supervisor
 
+log = logging.getLogger(__name__)
 
-@dataclass(frozen=True, slots=True)
+# Short, since a signal that lands on another thread does not wake this one.
+_LOOK_EVERY_S = 0.2
+_AFTER_TROUBLE_S = 1.0
+
+
 class Service:
-    address: str
-    site: Site
-    supervisor: Supervisor
-    """Not yet started."""
+    def __init__(self, premises: Premises, stack: ExitStack) -> None:
+        """Closing `stack` stops it."""
+        self._premises = premises
+        self._term = Term(premises)
+        stack.callback(lambda: self._term.close())
+        settings = premises.config.server
+        self._app = create_app(self.site, settings, premises.signing_key)
+        self.address = stack.enter_context(listen(self._app, settings, premises.folder))
+        stack.callback(lambda: self._term.stop_watching())
+
+    @property
+    def site(self) -> Site:
+        return self._term.site
+
+    @property
+    def supervisor(self) -> Supervisor:
+        """Only `start` starts it."""
+        return self._term.supervisor
+
+    def start(self) -> None:
+        if mirror := self.site.mirror:
+            log.info('Standing by. The server "%s" is in charge.', mirror.lease.holder_name)
+        else:
+            self.supervisor.start()
+
+    def carry_on(self) -> NoReturn:
+        while True:
+            time.sleep(_LOOK_EVERY_S)
+            self.follow_lease()
+
+    def follow_lease(self) -> None:
+        """Takes charge or stands down, if it is time to."""
+        member = self._premises.member
+        if not member or member.lease.is_held == self._term.is_in_charge:
+            return
+        log.warning("Taking charge." if member.lease.is_held else "Replaced, so standing down.")
+        self._term.close()
+        self._term = self._next_term()
+        serve_site(self._app, self.site)
+        self.start()
+
+    def _next_term(self) -> Term:
+        while True:
+            try:
+                return Term(self._premises)
+            except SQLAlchemyError as error:
+                cause = f"This server is waiting for the database: {cause_of(error)}."
+                for camera_id in self.site.board.cameras:
+                    self.site.board.set_status(camera_id, CameraStatus.lost(cause))
+                time.sleep(_AFTER_TROUBLE_S)
 
 
 @contextmanager
@@ -58,69 +92,13 @@ def running(
         enter = stack.enter_context
         enter(claim_folder(folder))
         database = enter(open_database(config.database.url, folder))
-        outbox, key = Outbox(database, config.subscribers), session_key(folder)
-        alerts = Alerts(database, outbox, config.server.public_url, Links(key))
-        board = Board(config.cameras)
-        enter(closing(Escalator(alerts, config.alarms)))
-        evidence = Evidence(database, folder, alerts.reports.clip_ready, config.evidence.store)
-        mover = enter(closing(Mover(evidence.transfers)))
-        reviews = Reviews(
-            database,
-            alerts,
-            evidence,
-            config.evidence.possible_per_camera,
-            config.evidence.possible_clips,
+        key, member = session_key(folder), None
+        if database.is_shared:
+            lease = Lease(database, f"{socket.gethostname()}:{folder.resolve()}")
+            key = lease.join(key)
+            member = enter(closing(Member(database, lease)))
+            keep_session_key(folder, key)
+        users, invitations = Users(database), Invitations()
+        yield Service(
+            Premises(config, folder, database, key, member, users, invitations, on_raised), stack
         )
-        enter(closing(ClipMaker(evidence)))
-        archivist = enter(closing(Archivist(evidence, reviews)))
-        desk = enter(closing(Desk(config.cameras, database, outbox, board, alerts.changes)))
-        recorder = enter(
-            closing(Recorder(alerts, Spool(folder), on_raised, archivist.submit, desk.submit))
-        )
-        inspector = Inspector(config.recognition, config.cluster.address)
-        cameras = enter(closing(Cameras(database, config, board, inspector)))
-        # After `cameras`, which puts those made on the dashboard on the board.
-        watchdog = enter(
-            closing(
-                Watchdog(
-                    config.alarms,
-                    folder,
-                    database,
-                    outbox,
-                    alerts.changes,
-                    board,
-                    recorder.unstored,
-                    mover.problem,
-                )
-            )
-        )
-        site = Site(
-            config=config,
-            folder=folder,
-            alerts=alerts,
-            history=History(database),
-            evidence=evidence,
-            reviews=reviews,
-            recorder=recorder,
-            outbox=outbox,
-            board=board,
-            cameras=cameras,
-            commands=desk,
-            footage=enter(running_archive(config, database, folder)),
-            users=Users(database),
-            tokens=Tokens(database),
-            audit=AuditLog(database),
-            gauges=Gauges(database),
-            pins=Pins(database),
-            watchdog=watchdog,
-            invitations=Invitations(),
-        )
-        enter(delivering(outbox, Sensors(board, alerts, recorder.unstored), desk.errands))
-        enter(closing(Sweeper(database, folder, kinds(config.retention, evidence, site.footage))))
-        app = create_app(site, config.server, key)
-        address = enter(listen(app, config.server, folder))
-        stack.callback(site.footage.stop_playing)
-        supervisor = enter(closing(Supervisor(config, board, recorder.submit)))
-        # The first thing that a stop does, so that no vehicle waits for the workers to end.
-        stack.callback(desk.stop)
-        yield Service(address, site, supervisor)

@@ -48,7 +48,7 @@ def setup(token: str) -> ResponseReturnValue:
             return _refuse_link()
         if not form.validate_on_submit():
             return render_template("setup.html", form=form)
-        user = site.users.add(form.name.data, form.password.data, "admin")
+        user = site.users.add(form.name.data, form.password.data, "admin", as_first=True)
         site.invitations.withdraw_setup()
     site.audit.record(user.name, "user.added", user.name, user.role, request.remote_addr or "")
     return _sign_in(user)

@@ -31,7 +31,7 @@ from sentinel.server.api import (
 )
 from sentinel.server.requests import read_strictly
 from sentinel.server.security import secure
-from sentinel.server.site import Site
+from sentinel.server.site import Site, serve_site
 from sentinel.server.throttle import throttle_guessing
 
 _PARTS = (
@@ -75,7 +75,7 @@ def create_app(site: Site, server: Server, session_key: str) -> Flask:
         static_folder=str(web / "static"),
         static_url_path=f"/static/{_edition(web / 'static')}",
     )
-    app.extensions["sentinel"] = site
+    serve_site(app, site)
     read_strictly(app)
     secure(app, server, session_key)
     document.describe_api(app)

@@ -22,7 +22,7 @@ blueprint = Blueprint("health", __name__)
 class Notice:
     """Something to know, which is no reason for a system alert."""
 
-    topic: Literal["storage", "detector", "cameras", "commands"]
+    topic: Literal["storage", "detector", "cameras", "commands", "servers"]
     text: str
 
 
@@ -32,6 +32,8 @@ def notices(site: Site) -> list[Notice]:
     found += [Notice("commands", text) for text in warnings]
     if site.board.detector and site.board.detector.notice:
         found.append(Notice("detector", site.board.detector.notice))
+    if site.mirror:
+        found += [Notice("servers", text) for text in site.mirror.notices()]
     return found
 
 
@@ -70,5 +72,6 @@ def healthz() -> ResponseReturnValue:
         },
         "load": {"lagging": states["behind"], **asdict(shortfall)},
         "detector": site.board.detector,
+        "in_charge": site.mirror is None,
     }
     return report, 503 if failing else 200

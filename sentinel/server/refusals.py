@@ -9,6 +9,7 @@ from werkzeug.exceptions import BadRequest, HTTPException, NotFound, ServiceUnav
 
 from sentinel.errors import SentinelError
 from sentinel.store.database import cause_of
+from sentinel.store.servers.requests import UnansweredError
 from sentinel.store.vault.access import VaultError
 
 blueprint = Blueprint("refusals", __name__)
@@ -45,8 +46,9 @@ def impossible(error: SentinelError) -> ResponseReturnValue:
     return refused(BadRequest(str(error)))
 
 
+@blueprint.app_errorhandler(UnansweredError)
 @blueprint.app_errorhandler(VaultError)
-def store_down(error: VaultError) -> ResponseReturnValue:
+def out_of_reach(error: SentinelError) -> ResponseReturnValue:
     return refused(ServiceUnavailable(str(error)))
 
 

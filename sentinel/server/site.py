@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import cast
 
-from flask import current_app
+from flask import Flask, current_app
 
 from sentinel.config.site import Config
 from sentinel.store.alerts import Alerts
@@ -22,6 +22,8 @@ from sentinel.store.outbox import Outbox
 from sentinel.store.recorder import Recorder
 from sentinel.store.retention.pins import Pins
 from sentinel.store.reviews import Reviews
+from sentinel.store.servers.mirror import Mirror
+from sentinel.store.servers.stand_ins import DistantDesk, DistantWatchdog
 from sentinel.store.system.watchdog import Watchdog
 from sentinel.store.tables.users import User
 from sentinel.store.tokens import Tokens
@@ -71,15 +73,21 @@ class Site:
     outbox: Outbox
     board: Board
     cameras: Cameras
-    commands: Desk
+    commands: Desk | DistantDesk
     footage: Archive
     users: Users
     tokens: Tokens
     audit: AuditLog
     gauges: Gauges
     pins: Pins
-    watchdog: Watchdog
+    watchdog: Watchdog | DistantWatchdog
     invitations: Invitations
+    mirror: Mirror | None = None
+    """Only while another server is in charge."""
+
+
+def serve_site(app: Flask, site: Site) -> None:
+    app.extensions["sentinel"] = site
 
 
 def current_site() -> Site:

@@ -178,6 +178,7 @@ class Alerts:
     def _changing(self) -> Iterator[Session]:
         with self._database.writing() as session:
             yield session
+            self._database.tell(session, "alerts")
         self.changes.announce()
 
     def _acknowledge(self, session: Session, alert: StoredAlert, user: str) -> None:

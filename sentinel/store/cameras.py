@@ -6,13 +6,15 @@ Only config.yaml sets `commands`, even for a camera that has been taken over.
 
 import logging
 import threading
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, Literal, Protocol
 
 from pydantic import SecretStr, ValidationError
 from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
 
 from sentinel.config.camera import Camera
 from sentinel.config.editing import edited
@@ -66,7 +68,7 @@ class Cameras:
         self._in_file = {camera.id: camera for camera in config.cameras}
         self._lock = threading.Lock()
         self._entries: dict[str, Entry] = {}
-        self._publish()
+        self.reload()
         self._reaches = ReachKeeper(database, board)
         for entry in self.entries():
             if entry.problem:
@@ -89,93 +91,102 @@ class Cameras:
         return [entry.problem for entry in self.entries() if entry.problem]
 
     def add(self, camera: Camera) -> None:
-        with self._lock:
-            if camera.id in self._entries:
+        with self._changing() as session:
+            if camera.id in self._in_file or session.get(StoredCamera, camera.id):
                 raise CameraConflictError(f'A camera has the id "{camera.id}". Choose another.')
             # A camera once in config.yaml may have left a pause or a map under this id.
-            self._delete(camera.id)
-            self._insert(camera, taken_over=False)
+            _end_pause(session, camera.id)
+            _insert(session, camera, taken_over=False)
+        self._reaches.reset(camera.id)
 
     def take_over(self, camera_id: str) -> None:
         """Copies one of config.yaml's cameras to the page, without disturbing it."""
-        with self._lock:
-            entry = self.get(camera_id)
+        with self._changing() as session:
+            entry = self._stored(session, camera_id)
             if entry.origin == "page":
                 raise CameraConflictError("This camera is already managed in the page.")
-            self._insert(entry.camera, taken_over=True)
+            _insert(session, entry.camera, taken_over=True)
 
     def edit(self, camera_id: str, changes: Mapping[str, Any]) -> tuple[Camera, Camera]:
         """Returns the camera before and after."""
-        with self._lock:
-            before = self._editable(camera_id)
+        with self._changing() as session:
+            before = self._editable(session, camera_id)
             after = edited(before, changes)
-            with self._database.writing() as session:
-                session.get_one(StoredCamera, camera_id).settings = _settings(after)
-            self._publish()
-            if after.url != before.url:
-                self.reset_reach(camera_id)
-            return before, after
+            session.get_one(StoredCamera, camera_id).settings = _settings(after)
+        if after.url != before.url:
+            self._reaches.reset(camera_id)
+        return before, after
 
     def remove(self, camera_id: str) -> None:
         """If config.yaml has the same id, its camera runs from now on."""
-        with self._lock:
-            self._editable(camera_id)
-            self._delete(camera_id)
-            self._publish()
+        with self._changing() as session:
+            self._editable(session, camera_id)
+            session.execute(delete(StoredCamera).filter_by(id=camera_id))
+            _end_pause(session, camera_id)
+        self._reaches.reset(camera_id)
 
     def pause(self, camera_id: str, pause: Pause) -> None:
         row = StoredPause(
             camera_id=camera_id, paused_by=pause.by, until=pause.until, reason=pause.reason
         )
-        with self._lock:
-            self.get(camera_id)
-            with self._database.writing() as session:
-                session.merge(row)
-            self._publish()
+        with self._changing() as session:
+            self._stored(session, camera_id)
+            session.merge(row)
 
     def resume(self, camera_id: str) -> None:
-        with self._lock:
-            self.get(camera_id)
-            with self._database.writing() as session:
-                session.execute(delete(StoredPause).filter_by(camera_id=camera_id))
-            self._publish()
+        with self._changing() as session:
+            self._stored(session, camera_id)
+            _end_pause(session, camera_id)
 
     def reset_reach(self, camera_id: str) -> None:
         self.get(camera_id)
         self._reaches.reset(camera_id)
 
-    def _editable(self, camera_id: str) -> Camera:
-        entry = self.get(camera_id)
-        if entry.origin == "file":
-            raise CameraConflictError(
-                "This camera belongs to config.yaml. Change it there, or take it over first."
-            )
-        return entry.camera
-
-    def _insert(self, camera: Camera, *, taken_over: bool) -> None:
-        now, settings = datetime.now(UTC), _settings(camera)
-        with self._database.writing() as session:
-            session.add(
-                StoredCamera(id=camera.id, settings=settings, taken_over=taken_over, added_at=now)
-            )
-        self._publish()
-
-    def _delete(self, camera_id: str) -> None:
-        self._reaches.reset(camera_id)
-        with self._database.writing() as session:
-            session.execute(delete(StoredCamera).filter_by(id=camera_id))
-            session.execute(delete(StoredPause).filter_by(camera_id=camera_id))
-
-    def _publish(self) -> None:
-        with self._database.reading() as session:
+    def reload(self) -> None:
+        """Takes up what has been stored, by this server or another."""
+        with self._lock, self._database.reading() as session:
             rows = session.scalars(select(StoredCamera).order_by(StoredCamera.added_at))
             in_page = {row.id: _entry(row, self._in_file.get(row.id)) for row in rows}
             pauses = {
                 row.camera_id: Pause(row.paused_by, row.until, row.reason)
                 for row in session.scalars(select(StoredPause))
             }
-        self._entries = {key: Entry(each, "file") for key, each in self._in_file.items()} | in_page
-        self._board.arrange((entry.camera for entry in self.entries()), pauses)
+            in_file = {key: Entry(each, "file") for key, each in self._in_file.items()}
+            self._entries = in_file | in_page
+            self._board.arrange((entry.camera for entry in self.entries()), pauses)
+
+    @contextmanager
+    def _changing(self) -> Iterator[Session]:
+        with self._database.writing() as session:
+            yield session
+            self._database.tell(session, "cameras")
+        self.reload()
+
+    def _stored(self, session: Session, camera_id: str) -> Entry:
+        """Another server may have changed it since `reload`."""
+        in_file = self._in_file.get(camera_id)
+        if row := session.get(StoredCamera, camera_id):
+            return _entry(row, in_file)
+        if in_file:
+            return Entry(in_file, "file")
+        raise NoSuchCameraError
+
+    def _editable(self, session: Session, camera_id: str) -> Camera:
+        entry = self._stored(session, camera_id)
+        if entry.origin == "file":
+            raise CameraConflictError(
+                "This camera belongs to config.yaml. Change it there, or take it over first."
+            )
+        return entry.camera
+
+
+def _insert(session: Session, camera: Camera, *, taken_over: bool) -> None:
+    now, settings = datetime.now(UTC), _settings(camera)
+    session.add(StoredCamera(id=camera.id, settings=settings, taken_over=taken_over, added_at=now))
+
+
+def _end_pause(session: Session, camera_id: str) -> None:
+    session.execute(delete(StoredPause).filter_by(camera_id=camera_id))
 
 
 def _settings(camera: Camera) -> dict[str, Any]:

@@ -1,21 +1,38 @@
 """Opens the database, brings its tables up to date, and hands out transactions."""
 
+import secrets
 import sqlite3
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Literal
 
 from alembic import command
 from alembic.config import Config as AlembicConfig
 from alembic.util import CommandError
 from pydantic import SecretStr
-from sqlalchemy import URL, Connection, Engine, ExceptionContext, create_engine, event, make_url
+from sqlalchemy import (
+    URL,
+    Connection,
+    Engine,
+    ExceptionContext,
+    NullPool,
+    create_engine,
+    event,
+    func,
+    make_url,
+    select,
+    text,
+)
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError, StatementError
 from sqlalchemy.orm import Session, sessionmaker
 
 from sentinel.errors import SentinelError
 from sentinel.paths import shipped
 from sentinel.store.folder import private_file
+
+Topic = Literal["alerts", "outbox", "cameras", "reach", "recording", "lease"]
+NEWS_CHANNEL = "sentinel"
 
 _PATIENCE = {
     "connect_timeout": 10,
@@ -25,19 +42,58 @@ _PATIENCE = {
     "keepalives_count": 5,
     "tcp_user_timeout": 20_000,
 }
+_HASTE = {"connect_timeout": 3, "keepalives_idle": 2, "tcp_user_timeout": 4000}
+_WRITERS_LOCK = int.from_bytes(b"sentinel")
+# Writers take turns, as on SQLite, so that what one read still holds when it commits.
+# One that is cut off or frozen loses its turn before those behind it give up.
+_TAKE_TURN = text(
+    "SELECT set_config('idle_in_transaction_session_timeout', '5s', true),"
+    f" set_config('lock_timeout', :patience, true), pg_advisory_xact_lock({_WRITERS_LOCK})"
+)
 
 
 class Database:
     def __init__(self, engine: Engine) -> None:
-        self._readers = sessionmaker(engine)
-        self._writers = sessionmaker(engine.execution_options(writes=True), expire_on_commit=False)
+        self.is_shared = engine.dialect.name == "postgresql"
+        """Whether other servers may be using it."""
+        self.client_id = secrets.token_hex(8)
+        self._engine = reads = writes = engine
+        if self.is_shared:
+            reads = engine.execution_options(isolation_level="REPEATABLE READ")
+            writes = engine.execution_options(isolation_level="READ COMMITTED")
+        self._readers = sessionmaker(reads)
+        self._writers = sessionmaker(writes.execution_options(writes=True), expire_on_commit=False)
 
     def reading(self) -> Session:
+        """It sees the database as of one moment."""
         return self._readers()
 
-    def writing(self) -> AbstractContextManager[Session]:
-        """A transaction that commits when its block ends."""
-        return self._writers.begin()
+    @contextmanager
+    def writing(self, *, is_patient: bool = False) -> Iterator[Session]:
+        """A transaction that commits when its block ends. Only one runs at a time."""
+        with self._writers.begin() as session:
+            if self.is_shared:
+                session.execute(_TAKE_TURN, {"patience": "0" if is_patient else "8s"})
+            yield session
+
+    def tell(self, session: Session | Connection, topic: Topic, subject: str = "") -> None:
+        """The other servers hear of it if and when the transaction commits."""
+        if self.is_shared:
+            news = f"{self.client_id} {topic} {subject}"
+            session.execute(select(func.pg_notify(NEWS_CHANNEL, news)))
+
+    def out_of_turn(self) -> Connection:
+        """For what servers tell each other. Each statement commits, and waits for no writer."""
+        return self._engine.connect().execution_options(isolation_level="AUTOCOMMIT")
+
+    def own_line(self) -> Engine:
+        """As `out_of_turn`, but apart from the pool, and quick to give up on a dead link."""
+        return create_engine(
+            self._engine.url,
+            poolclass=NullPool,
+            isolation_level="AUTOCOMMIT",
+            connect_args=_PATIENCE | _HASTE,
+        )
 
 
 @contextmanager
@@ -51,7 +107,8 @@ def open_database(
     try:
         database = Database(engine)
         if migrate:
-            with _explaining_failures(address), database.writing() as session:
+            # Another server may be in the middle of the same upgrade.
+            with _explaining_failures(address), database.writing(is_patient=True) as session:
                 _migrate(session.connection())
         yield database
     finally:
@@ -78,6 +135,7 @@ def _parse(url: SecretStr) -> URL:
 
 
 def _remote(address: URL) -> Engine:
+    address = address.set(drivername="postgresql+psycopg")
     return create_engine(address, pool_pre_ping=True, hide_parameters=True, connect_args=_PATIENCE)
 
 
@@ -108,6 +166,9 @@ def _sqlite(address: URL) -> Engine:
 
 
 def _migrate(connection: Connection) -> None:
+    if connection.dialect.name == "postgresql":
+        # Loading the migrations can take a busy machine longer than a writer may pause.
+        connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '1min'")
     settings = AlembicConfig(attributes={"connection": connection})
     settings.set_main_option("script_location", str(shipped("migrations")).replace("%", "%%"))
     command.upgrade(settings, "head")

@@ -98,6 +98,12 @@ def session_key(folder: Path) -> str:
     return path.read_text()
 
 
+def keep_session_key(folder: Path, key: str) -> None:
+    """Servers that share a database each keep its key, so that any of them may start first."""
+    if key != session_key(folder):
+        (folder / "session.key").write_text(key)
+
+
 def _server_lock(folder: Path) -> FileLock:
     return FileLock(folder / "serve.lock", blocking=False, mode=0o600)
 

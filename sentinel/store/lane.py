@@ -67,6 +67,11 @@ class Lane:
     def holds(self, message_id: str) -> bool:
         return message_id in self._slots
 
+    def as_it_stands(self, letter: Letter) -> Letter:
+        """It may have been sent before it could be stored."""
+        slot = self._slots.get(letter.id)
+        return slot.letter if slot else letter
+
     def offer(self, letter: Letter, *, saved: bool) -> None:
         """Does nothing if the message is here already, or has lately been dealt with."""
         slot = Slot(letter, letter if saved else None, time.monotonic() + _wait_left_s(letter))

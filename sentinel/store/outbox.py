@@ -1,7 +1,7 @@
 """Messages for subscribers. Each is written in the transaction that it reports."""
 
 import uuid
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, fields
 from datetime import UTC, datetime
 
@@ -23,9 +23,19 @@ class Outbox:
     Events with the same `key` are one event: they have the same message id, and go out once.
     """
 
-    def __init__(self, database: Database, subscribers: Iterable[Subscriber | str]) -> None:
-        """A subscriber given by its id alone takes every event."""
+    def __init__(
+        self,
+        database: Database,
+        subscribers: Iterable[Subscriber | str],
+        is_in_charge: Callable[[Session], bool] | None = None,
+    ) -> None:
+        """A subscriber given by its id alone takes every event.
+
+        A server that has been replaced, and does not know it yet, must not send its successor's
+        messages or undo its records. So `is_in_charge` is asked within each transaction.
+        """
         self._database = database
+        self._is_in_charge = is_in_charge or (lambda _: True)
         self.changes = Changes()
         """Announces that there is something to load or save."""
         wanting = [Subscriber(id=each) if isinstance(each, str) else each for each in subscribers]
@@ -46,7 +56,8 @@ class Outbox:
     ) -> None:
         for letter in self.letters(event_type, body, tuple(camera_ids), key):
             if session.get(Message, letter.id) is None:
-                session.add(Message(**asdict(letter)))
+                session.add(Message(**asdict(self.lanes[letter.subscriber].as_it_stands(letter))))
+        self._database.tell(session, "outbox")
         event.listen(session, "after_commit", lambda _: self.changes.announce())
 
     def add_unstored(
@@ -75,6 +86,12 @@ class Outbox:
             )
         self._open_lane(letter.subscriber).restart(letter)
         return letter
+
+    def enable(self, subscriber: str) -> bool:
+        """False if it was not disabled."""
+        if was_disabled := (lane := self.lanes[subscriber]).disabled:
+            lane.set_disabled(False)
+        return was_disabled
 
     def standing(self) -> list[Standing]:
         return [lane.standing() for lane in self.lanes.values()]
@@ -116,6 +133,8 @@ class Outbox:
             .order_by(Message.created_at)
         )
         with self._database.reading() as session:
+            if not self._is_in_charge(session):
+                return
             for message_id, subscriber in session.execute(query).all():
                 if not (lane := self.lanes[subscriber]).holds(message_id):
                     lane.offer(_letter(session.get_one(Message, message_id)), saved=True)
@@ -126,8 +145,16 @@ class Outbox:
         if not letters and disabled == self._saved_as_disabled:
             return
         with self._database.writing() as session:
+            is_in_charge = self._is_in_charge(session)
             for letter in letters:
-                session.merge(Message(**asdict(letter)))
+                if (
+                    is_in_charge
+                    or letter.state == "delivered"
+                    or not session.get(Message, letter.id)
+                ):
+                    session.merge(Message(**asdict(letter)))
+            if not is_in_charge:
+                self._database.tell(session, "outbox")
             for name in disabled - self._saved_as_disabled:
                 session.merge(DisabledSubscriber(subscriber=name, disabled_at=datetime.now(UTC)))
             for name in self._saved_as_disabled - disabled:

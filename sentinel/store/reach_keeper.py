@@ -39,6 +39,7 @@ class ReachKeeper:
         with self._lock, self._database.writing() as session:
             session.execute(delete(StoredReach).filter_by(camera_id=camera_id))
             self._board.set_reach(camera_id, Reach())
+            self._database.tell(session, "reach", camera_id)
 
     def close(self) -> None:
         self._closing.set()

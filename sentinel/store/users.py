@@ -45,7 +45,9 @@ class Users:
         with self._database.reading() as session:
             return session.scalar(select(User).where(User.name == folded(name)))
 
-    def add(self, name: str, password: str, role: Role = "admin") -> User:
+    def add(
+        self, name: str, password: str, role: Role = "admin", *, as_first: bool = False
+    ) -> User:
         name = folded(name)
         if not credentials.is_name(name):
             raise SentinelError(
@@ -55,6 +57,8 @@ class Users:
         user = User(name=name, password_hash=password_hash, role=role, created_at=datetime.now(UTC))
         try:
             with self._database.writing() as session:
+                if as_first and session.scalar(select(User.id).limit(1)):
+                    raise SentinelError("The first account has just been made. Sign in.")
                 session.add(user)
         except IntegrityError:
             raise SentinelError(f'There is already a user "{name}". Choose another name.') from None

@@ -9,7 +9,7 @@ from pydantic import Field
 from sentinel.delivery.wording import in_words
 from sentinel.server.api.base import NOTHING, Input, Line, Output, api_blueprint, audit, needs
 from sentinel.server.site import current_site
-from sentinel.store.lane import Lane, Letter
+from sentinel.store.lane import Lane, Letter, Standing
 from sentinel.store.tables.outbox import MessageState
 
 blueprint = api_blueprint("deliveries")
@@ -68,8 +68,7 @@ class DeliveryQuery(Input):
 @blueprint.output(SubscriberList)
 def list_subscribers() -> SubscriberList:
     """List the subscribers, and how each is doing."""
-    lanes = current_site().outbox.lanes.values()
-    return SubscriberList(subscribers=[_subscriber(lane) for lane in lanes])
+    return SubscriberList(subscribers=list(map(_subscriber, current_site().outbox.standing())))
 
 
 @blueprint.post("/subscribers/<subscriber_id>/test")
@@ -87,8 +86,7 @@ def send_test(subscriber_id: str) -> DeliveryOut:
 @blueprint.output(NOTHING, 204)
 def enable(subscriber_id: str) -> str:
     """Resume sending to a disabled subscriber. What it missed is sent only if it is replayed."""
-    if (lane := _lane(subscriber_id)).disabled:
-        lane.set_disabled(False)
+    if current_site().outbox.enable(_lane(subscriber_id).subscriber.id):
         audit("subscriber.enabled", subscriber_id)
     return ""
 
@@ -125,11 +123,12 @@ def _lane(subscriber_id: str) -> Lane:
     return lane or abort(404, "There is no such subscriber.")
 
 
-def _subscriber(lane: Lane) -> SubscriberOut:
+def _subscriber(standing: Standing) -> SubscriberOut:
+    lane = _lane(standing.id)
     filters = lane.subscriber.model_dump(include={"events", "cameras", "heartbeat"})
     known = current_site().board.cameras
     unknown = [each for each in lane.subscriber.cameras or () if each not in known]
-    return SubscriberOut(**asdict(lane.standing()), **filters, unknown_cameras=unknown)
+    return SubscriberOut(**asdict(standing), **filters, unknown_cameras=unknown)
 
 
 def _delivery(letter: Letter) -> DeliveryOut:

@@ -85,11 +85,21 @@ def read_limits() -> LimitsOut:
 @blueprint.input(UploadIn, location="query", arg_name="query")
 @blueprint.output(RecordingOut, 201)
 @blueprint.doc(
-    responses={411: "No Content-Length", 413: "Over the limit, or the disk is full"},
+    responses={
+        409: "Another server is in charge",
+        411: "No Content-Length",
+        413: "Over the limit, or the disk is full",
+    },
     extensions={"requestBody": {"required": True, "content": _ANY_BYTES}},
 )
 def upload(query: UploadIn) -> RecordingOut:
     """Upload a video and queue it for analysis. The request's body is the file itself."""
+    if mirror := current_site().mirror:
+        abort(
+            409,
+            f'Only the server in charge, "{mirror.lease.holder_name}", takes uploads. '
+            "Open its dashboard, or put the file in a server folder.",
+        )
     if request.content_length is None:
         abort(411, "State the file's size in Content-Length.")
     if not request.content_length:

@@ -55,6 +55,7 @@ class Desk:
         self._lock = threading.Lock()
         self._stopped = self._closed = False
         self._posts = {post.camera.id: post for post in map(self._open_post, cameras) if post}
+        self._obeyed = {post.suspension for post in self._posts.values()}
         self._ledger = Ledger(database, self._note_stored)
         for warning in unheard(cameras, [lane.subscriber for lane in outbox.lanes.values()]):
             log.warning("%s", warning)
@@ -88,6 +89,13 @@ class Desk:
         """False if it was not suspended."""
         return self._set_suspension(camera_id, None)
 
+    def adopt_stored(self) -> None:
+        """Obeys the suspensions that another server made."""
+        for camera_id in self._posts:
+            stored = self.journal.suspension(camera_id)
+            if stored and stored not in self._obeyed:
+                self._set_suspension(camera_id, stored)
+
     def stop(self) -> None:
         """Every camera counts as lost from now on."""
         with self._lock:
@@ -114,6 +122,7 @@ class Desk:
     def _set_suspension(self, camera_id: str, suspension: Suspension | None) -> bool:
         with self._lock:
             post = self._posts[camera_id]
+            self._obeyed.add(suspension)
             if bool(post.suspension) == bool(suspension):
                 return False
             post.suspension = suspension

@@ -25,7 +25,16 @@ from sentinel.store.tables.recordings import Recording
 
 
 class Archive:
-    def __init__(self, database: Database, folder: Path, settings: Footage, cut: Cut) -> None:
+    def __init__(
+        self,
+        database: Database,
+        folder: Path,
+        settings: Footage,
+        cut: Cut,
+        server: str | None = None,
+    ) -> None:
+        """`server` is this one's name, where several may share the database."""
+        self._server = server
         self.settings = settings
         self._folder = folder
         self.recordings = Recordings(database)
@@ -40,6 +49,7 @@ class Archive:
         recording_id = str(uuid.uuid4())
         self.uploads.receive(recording_id, stream, size_bytes)
         recording = new_recording(recording_id, name, "upload", None, size_bytes)
+        recording.server = self._server
         try:
             return self._add(recording, by, start)
         except OperationalError:
@@ -55,10 +65,13 @@ class Archive:
     def remove(self, recording_id: str) -> Recording:
         """An upload goes with it. Any other source is not ours to delete."""
         recording = self.recordings.remove(recording_id)
-        self.uploads.discard(recording.id)
-        self._stretches.discard(recording.id)
-        self.discard_work(recording.id)
+        self.discard_files(recording.id)
         return recording
+
+    def discard_files(self, recording_id: str) -> None:
+        self.uploads.discard(recording_id)
+        self._stretches.discard(recording_id)
+        self.discard_work(recording_id)
 
     def discard_work(self, recording_id: str) -> None:
         """What a job that did not finish kept, to go on from."""
@@ -66,7 +79,13 @@ class Archive:
 
     def video_of(self, recording: Recording) -> Path:
         if recording.path is None:
-            return self.uploads.path_of(recording.id)
+            upload = self.uploads.path_of(recording.id)
+            if recording.server not in (None, self._server) and not upload.exists():
+                raise SentinelError(
+                    f'"{recording.name}" was uploaded to the server "{recording.server}". '
+                    "Open it on that server's dashboard, or upload it again."
+                )
+            return upload
         path = names.from_text(recording.path)
         return self.shelves.video(path) if recording.origin == "folder" else path
 

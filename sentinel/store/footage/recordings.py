@@ -120,7 +120,12 @@ class Recordings:
         with self._database.writing() as session:
             recording = _get(session, recording_id, to_change=True)
             session.delete(recording)
+            self.tell_removed(session, recording_id)
         return recording
+
+    def tell_removed(self, session: Session, recording_id: str) -> None:
+        """Another server may have its upload, or stretches of it."""
+        self._database.tell(session, "recording", recording_id)
 
     def has_unfinished(self, besides: Collection[str] = ()) -> bool:
         with self._database.reading() as session:

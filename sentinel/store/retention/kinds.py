@@ -149,6 +149,7 @@ def _recordings(settings: Retention, footage: Archive) -> Kind:
 
     def remove(session: Session, ids: Sequence[str]) -> None:
         for recording_id in ids:
+            footage.recordings.tell_removed(session, recording_id)
             with suppress(FileNotFoundError):
                 footage.uploads.path_of(recording_id).replace(set_aside(recording_id))
         session.execute(delete(Recording).where(Recording.id.in_(ids)))

@@ -75,6 +75,15 @@ class Watchdog:
             self._note(self._judge.acknowledge(alert_id, user, datetime.now(UTC)))
             return self._judge.open.get(alert_id)
 
+    def adopt_stored(self) -> None:
+        """Takes on the open alerts that another server raised, so that they clear."""
+        with self._lock:
+            known = {*self._judge.open, *(event.alert.id for event in self._backlog.events)}
+        for alert in self.ledger.still_open():
+            if alert.id not in known:
+                with self._lock:
+                    self._judge.open.setdefault(alert.id, alert)
+
     def close(self) -> None:
         self._closed.set()
         self._thread.join(_FINISH_S)

@@ -19,6 +19,16 @@ class UtcTime(TypeDecorator[datetime]):
         return value and value.replace(tzinfo=value.tzinfo or UTC).astimezone(UTC)
 
 
+class AnyText(TypeDecorator[str]):
+    """PostgreSQL refuses NUL, and an alert must not be lost over a character."""
+
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        return value and value.replace("\0", "\N{REPLACEMENT CHARACTER}")
+
+
 class Table(DeclarativeBase):
     # SQLite can only alter a constraint that has a name.
     metadata = MetaData(
@@ -28,4 +38,4 @@ class Table(DeclarativeBase):
             "uq": "uq_%(table_name)s_%(column_0_name)s",
         }
     )
-    registry = registry(metadata=metadata, type_annotation_map={datetime: UtcTime, str: Text})
+    registry = registry(metadata=metadata, type_annotation_map={datetime: UtcTime, str: AnyText})

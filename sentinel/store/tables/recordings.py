@@ -22,6 +22,8 @@ class Recording(Table):
     path: Mapped[str | None]
     """Percent-encoded, as a file's name need not be text. None for an upload."""
     size_bytes: Mapped[int] = mapped_column(BigInteger)
+    server: Mapped[str | None]
+    """Which of the servers on a shared database has the upload."""
     added_by: Mapped[str | None]
     added_at: Mapped[datetime]
     typed_start: Mapped[datetime | None]
