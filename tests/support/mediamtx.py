@@ -38,7 +38,9 @@ def free_port():
 
 
 @contextmanager
-def rtsp_server(missing, *, port=None, login=None, transport="tcp", certificate=None):
+def rtsp_server(
+    missing, *, host="127.0.0.1", port=None, login=None, transport="tcp", certificate=None
+):
     """`missing` is the fixture. `login`, a username and password, is asked of viewers only.
 
     `certificate` is a PEM file that holds its key too, for `encrypted_url`.
@@ -49,13 +51,13 @@ def rtsp_server(missing, *, port=None, login=None, transport="tcp", certificate=
     port = port or free_port()
     with tempfile.TemporaryDirectory() as folder:
         config = Path(folder, "mediamtx.yml")
-        settings = _settings(port, login, transport) | _encryption(certificate)
+        settings = _settings(host, port, login, transport) | _encryption(certificate)
         encrypted_url = certificate and f"rtsps://{settings['rtspsAddress']}"
         config.write_text(json.dumps(settings))
         with subprocess.Popen([binary, config], cwd=folder) as process:
             try:
-                _wait_until_listening(port, process)
-                yield RtspServer(f"rtsp://127.0.0.1:{port}", process, encrypted_url)
+                _wait_until_listening(host, port, process)
+                yield RtspServer(f"rtsp://{host}:{port}", process, encrypted_url)
             finally:
                 process.kill()
 
@@ -79,13 +81,13 @@ def _hashed(password):
     return "sha256:" + base64.b64encode(hashlib.sha256(password.encode()).digest()).decode()
 
 
-def _settings(port, login, transport):
+def _settings(host, port, login, transport):
     user, password = (login[0], _hashed(login[1])) if login else ("any", "")
     rtp_port, rtcp_port = _free_udp_pair()
     return {
         **dict.fromkeys(_OTHER_SERVICES, False),
         "logLevel": "warn",
-        "rtspAddress": f"127.0.0.1:{port}",
+        "rtspAddress": f"{host}:{port}",
         "rtspTransports": [transport],
         "rtpAddress": f"127.0.0.1:{rtp_port}",
         "rtcpAddress": f"127.0.0.1:{rtcp_port}",
@@ -107,11 +109,11 @@ def _encryption(certificate):
     }
 
 
-def _wait_until_listening(port, process):
+def _wait_until_listening(host, port, process):
     deadline = time.monotonic() + 30
     while process.poll() is None and time.monotonic() < deadline:
         with socket.socket() as probe:
-            if probe.connect_ex(("127.0.0.1", port)) == 0:
+            if probe.connect_ex((host, port)) == 0:
                 return
         time.sleep(0.02)
     raise RuntimeError("mediamtx did not start")
