@@ -247,7 +247,7 @@ def test_an_alert_overtakes_the_messages_about_lost_cameras(tmp_path):
     released = threading.Event()
     with (
         receiving(lambda: released.wait(60) and 204) as receiver,
-        Sender(tmp_path, webhook(receiver)) as sender,
+        Sender(tmp_path, webhook(receiver, events=["*"])) as sender,
     ):
         for _ in range(3):
             sender.outbox.add_unstored("camera.lost", '{"type": "camera.lost"}')

@@ -1,0 +1,1 @@
+"""A site of a thousand simulated cameras, against the real server."""
