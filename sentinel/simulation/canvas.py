@@ -1,7 +1,6 @@
 """A window of a picture, painted in the whole picture's coordinates."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -22,7 +21,7 @@ def shaded(colour: Colour, light: float) -> Colour:
 
 
 def any_shade(
-    rng: Generator, palette: Sequence[Colour], lights: tuple[float, float] = (0.85, 1.1)
+    rng: Generator, palette: tuple[Colour, ...], lights: tuple[float, float] = (0.85, 1.1)
 ) -> Colour:
     return shaded(palette[rng.integers(len(palette))], rng.uniform(*lights))
 

@@ -34,7 +34,7 @@ def learn(course: Course, skeleton: Skeleton = COCO) -> onnx.ModelProto:
 
     def margins_of(is_out: NDArray[np.bool]) -> Floats:
         weights, biases = _fit(rows[~is_out], labels[~is_out], classes)
-        return rows[is_out] @ weights.T + biases
+        return np.asarray(rows[is_out] @ weights.T + biases)
 
     margins = held_out_margins(margins_of, [each.person for each in examples], classes)
     sharpness = sharpness_for(margins, labels, bounds=(0.05, 1))

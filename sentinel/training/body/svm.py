@@ -42,7 +42,7 @@ def fit_svm(
 
     def margins_of(is_out: NDArray[np.bool]) -> Floats:
         shares, biases = _fit(products[~is_out][:, ~is_out], labels[~is_out], classes)
-        return products[is_out][:, ~is_out] @ shares.T + biases
+        return np.asarray(products[is_out][:, ~is_out] @ shares.T + biases)
 
     sharpness = sharpness_for(held_out_margins(margins_of, people, classes), labels, _SHARPNESS)
     shares, biases = _fit(products, labels, classes)
