@@ -44,7 +44,7 @@ def analyze(
         from sentinel.cli.searching import search
         from sentinel.config.loading import load_config
         from sentinel.config.sensor import Sensor
-        from sentinel.cores import usable_cores
+        from sentinel.workers.batch import cores_for
 
     # A file's name may have letters that the output's encoding lacks.
     cast(TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")
@@ -52,6 +52,6 @@ def analyze(
     if sensor:
         footage = config.footage.model_copy(update={"sensor": Sensor.named(sensor)})
         config = config.model_copy(update={"footage": footage})
-    cores = jobs or usable_cores()
+    cores = jobs or cores_for(config)
     if not search(paths, config, cores, folder, join=join, as_json=as_json, fps=fps):
         raise typer.Exit(1)

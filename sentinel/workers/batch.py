@@ -3,19 +3,21 @@
 import itertools
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Self
 
 from sentinel.config.recognition import Recognition
 from sentinel.config.site import Config
+from sentinel.cores import MOST_PROCESSES_ON_A_GPU, usable_cores
 from sentinel.errors import SentinelError
 from sentinel.events import Event
 from sentinel.store.footage.notes import Ended, Method, Note
 from sentinel.store.footage.unfinished import Unfinished
 from sentinel.workers.child import ChildEndedError
-from sentinel.workers.footage.crew import Crew
-from sentinel.workers.footage.dispatch import CrewWork, Logs, Work, work_here
+from sentinel.workers.cluster import connection
+from sentinel.workers.footage.crew import LocalCrew
+from sentinel.workers.footage.dispatch import Crew, CrewWork, Logs, Work, work_here
 from sentinel.workers.footage.ledger import changed
 from sentinel.workers.footage.observations import Observation
 from sentinel.workers.footage.pieces import Reel, Video, lead_in_s
@@ -26,8 +28,12 @@ from sentinel.workers.footage.tasks import prepare
 
 _WORTH_A_PROCESS_S = 30.0
 """With less footage than this each, processes would spend much of their time starting."""
-_MOST_ON_A_GPU = 4
-"""Each process would have a CUDA context of its own, which takes gigabytes."""
+
+
+def cores_for(config: Config) -> int:
+    """All that there are for footage: the cluster's, or else this machine's."""
+    address = config.cluster.address
+    return connection.footage_jobs(address) if address else usable_cores()
 
 
 class Batch:
@@ -57,8 +63,8 @@ class Batch:
     def __enter__(self) -> Self:
         """Raises SentinelError if the models cannot be loaded, or do not suit the rules."""
         with ExitStack() as resources:
-            processes = self._processes_needed()
-            self._work = self._start_crew(processes, resources) if processes > 1 else self._start()
+            crew = self._hire()
+            self._work = self._start_crew(crew, resources) if crew else self._start()
             self._resources = resources.pop_all()
         return self
 
@@ -80,6 +86,14 @@ class Batch:
         if self._unfinished and self._is_whole:
             self._unfinished.discard()
 
+    def _hire(self) -> Crew | None:
+        if address := self._config.cluster.address:
+            connection.connect(address)
+            from sentinel.workers.cluster.crew import ClusterCrew
+
+            return ClusterCrew(self._cores, address)
+        return LocalCrew(size) if (size := self._processes_needed()) > 1 else None
+
     def _processes_needed(self) -> int:
         ahead: list[Plan] = []
         needed = pieces = 0
@@ -90,28 +104,28 @@ class Batch:
             footage_s += sum(piece.length_s for piece in plan.pieces)
             needed = min(self._cores, pieces, int(footage_s / _WORTH_A_PROCESS_S))
         self._plans = itertools.chain(ahead, self._plans)
-        is_too_many = needed > _MOST_ON_A_GPU and _may_use_cuda(self._config.recognition)
-        return _MOST_ON_A_GPU if is_too_many else needed
+        is_too_many = needed > MOST_PROCESSES_ON_A_GPU and _may_use_cuda(self._config.recognition)
+        return MOST_PROCESSES_ON_A_GPU if is_too_many else needed
 
     def _start(self) -> Work:
         self.method = prepare(self._config)
         logs = self._logs(self._unfinished.folder) if self._unfinished else None
         return work_here(self._plans, self._config, logs)
 
-    def _start_crew(self, size: int, resources: ExitStack) -> Work:
+    def _start_crew(self, crew: Crew, resources: ExitStack) -> Work:
         if self._unfinished:
             folder = self._unfinished.folder
         else:
             folder = Path(resources.enter_context(tempfile.TemporaryDirectory(prefix="sentinel-")))
-        crew = resources.enter_context(closing(Crew(size)))
-        for method in [crew.submit(prepare, self._config) for _ in range(size)]:
-            with suppress(ChildEndedError):
-                self.method = method.result()
-                return iter(CrewWork(self._plans, self._config, self._logs(folder), crew))
-        raise SentinelError(
-            "The processes that load the models ended unexpectedly. "
-            "Check the log and the free memory, or ask for fewer jobs."
-        )
+        resources.enter_context(closing(crew))
+        try:
+            self.method = crew.prepare(self._config)
+        except ChildEndedError:
+            raise SentinelError(
+                "The processes that load the models ended unexpectedly. "
+                "Check the log and the free memory, or ask for fewer jobs."
+            ) from None
+        return iter(CrewWork(self._plans, self._config, self._logs(folder), crew))
 
     def _logs(self, folder: Path) -> Logs:
         return Logs(folder, f"{self.method!r} {describe_code()}", self._config)

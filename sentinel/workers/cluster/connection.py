@@ -92,6 +92,16 @@ def members(address: str) -> list[Member]:
     return [Member(node.node_id.hex(), dict(node.resources_total)) for node in living]
 
 
+def footage_jobs(address: str) -> int:
+    """How many pieces of footage the cluster can analyse at once."""
+    if jobs := int(sum(member.resources.get(FOOTAGE, 0) for member in members(address))):
+        return jobs
+    raise SentinelError(
+        f'No machine of the cluster at "{address}" takes footage. '
+        'Start "sentinel cluster" on one without "--jobs 0".'
+    )
+
+
 def load_ray(*, may_make_token: bool = False) -> None:
     os.environ.update(_SETTINGS)
     try:

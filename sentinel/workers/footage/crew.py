@@ -11,17 +11,22 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from multiprocessing.connection import Connection
+from pathlib import Path
 from typing import cast
 
+from sentinel.config.site import Config
 from sentinel.errors import SentinelError
 from sentinel.logs import follow_log_format, log_to_standard_error
+from sentinel.store.footage.notes import Method
 from sentinel.workers.child import ChildEndedError
+from sentinel.workers.footage import logbook, tasks
+from sentinel.workers.footage.pieces import Piece
 from sentinel.workers.spawning import spawn
 
 log = logging.getLogger(__name__)
 
 
-class Crew:
+class LocalCrew:
     """Each of its threads has one process, and starts another if that one dies."""
 
     def __init__(self, size: int) -> None:
@@ -29,6 +34,16 @@ class Crew:
         self._threads = ThreadPoolExecutor(size, "crew")
         self._members: dict[int, _Member] = {}
         self._far_end, self._lifeline = multiprocessing.Pipe(duplex=False)
+
+    def prepare(self, config: Config) -> Method:
+        *others, last = [self.submit(tasks.prepare, config) for _ in range(self.size)]
+        for method in others:
+            with suppress(ChildEndedError):
+                return method.result()
+        return last.result()
+
+    def fill(self, path: Path, piece: Piece, config: Config) -> Future[None]:
+        return self.submit(logbook.fill, path, piece, config)
 
     def submit[Result](self, task: Callable[..., Result], *arguments: object) -> Future[Result]:
         """Its result raises the task's SentinelError, or ChildEndedError after any other end."""

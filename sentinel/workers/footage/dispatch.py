@@ -8,10 +8,11 @@ from concurrent.futures import Future, wait
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 
 from sentinel.config.site import Config
+from sentinel.store.footage.notes import Method
 from sentinel.workers.footage import logbook
-from sentinel.workers.footage.crew import Crew
 from sentinel.workers.footage.observations import Observation
 from sentinel.workers.footage.pieces import Piece, lead_in_s
 from sentinel.workers.footage.planning import Plan
@@ -21,6 +22,24 @@ Work = Iterator[tuple[Plan, Iterator[Observation]]]
 """Each recording's observations are to be read before the next recording is asked for."""
 
 _LOOK_EVERY_S = 0.1
+
+
+class Crew(Protocol):
+    """Processes that analyse `size` pieces at once, on this machine or on a cluster.
+
+    Its work raises SentinelError, which is a ChildEndedError if the process crashed.
+    """
+
+    size: int
+
+    def prepare(self, config: Config) -> Method:
+        """Loads the models. It comes first."""
+
+    def fill(self, path: Path, piece: Piece, config: Config) -> Future[None]:
+        """Adds the piece's observations to a log as they are made."""
+
+    def close(self) -> None:
+        """Ends the work that is under way, too."""
 
 
 class Logs:
@@ -105,5 +124,5 @@ class CrewWork:
         path, rest = self._logs.open(piece)
         if rest is None:
             return _Task(path, None)
-        self._undone.append(self._crew.submit(logbook.fill, path, rest, self._config))
+        self._undone.append(self._crew.fill(path, rest, self._config))
         return _Task(path, self._undone[-1])

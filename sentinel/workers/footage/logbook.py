@@ -5,10 +5,10 @@ import logging
 import math
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import get_args
+from typing import TextIO, get_args
 
 from sentinel.config.site import Config
 from sentinel.errors import SentinelError
@@ -20,27 +20,36 @@ from sentinel.workers.footage.tasks import observe
 
 log = logging.getLogger(__name__)
 
-_LINES = Lines[Observation](get_args(Observation))
+LINES = Lines[Observation](get_args(Observation))
 _ENTRANCES_KEPT = 1000
 """They reach back further than the longest lead-in."""
 
 
 def fill(path: Path, piece: Piece, config: Config) -> None:
     """The task that a child process runs."""
-    name = piece.reels[-1].video.name
+    with appending(path, piece) as file:
+        try:
+            for observation in observe(piece, config):
+                file.write(LINES.dump(observation))
+        except OSError:
+            raise
+        except Exception:
+            log.exception("The analysis of a piece of footage failed.")
+            raise SentinelError(
+                f'"{piece.reels[-1].video.name}" was not finished, for the reason in the log. '
+                "Analyse it again."
+            ) from None
+
+
+@contextmanager
+def appending(path: Path, piece: Piece) -> Iterator[TextIO]:
     try:
         with path.open("a", buffering=1) as file:
-            for observation in observe(piece, config):
-                file.write(_LINES.dump(observation))
+            yield file
     except OSError as error:
         raise SentinelError(
-            f'"{name}" was not finished. Cannot write to "{path.parent}": '
+            f'"{piece.reels[-1].video.name}" was not finished. Cannot write to "{path.parent}": '
             f"{error.strerror}. Make room there, and analyse it again."
-        ) from None
-    except Exception:
-        log.exception("The analysis of a piece of footage failed.")
-        raise SentinelError(
-            f'"{name}" was not finished, for the reason in the log. Analyse it again.'
         ) from None
 
 
@@ -58,7 +67,7 @@ def observe_and_log(path: Path, piece: Piece, config: Config) -> Iterator[Observ
 
 def _append(path: Path, observation: Observation) -> None:
     with path.open("a") as file:
-        file.write(_LINES.dump(observation))
+        file.write(LINES.dump(observation))
 
 
 def read(path: Path, may_grow: Callable[[], bool] = lambda: False) -> Iterator[Observation]:
@@ -68,7 +77,7 @@ def read(path: Path, may_grow: Callable[[], bool] = lambda: False) -> Iterator[O
         while True:
             line = file.readline()
             if line.endswith(b"\n"):
-                yield _LINES.load(line)
+                yield LINES.load(line)
             elif is_growing:
                 file.seek(-len(line), 1)
                 is_growing = may_grow()
@@ -81,21 +90,35 @@ def recover(path: Path, piece: Piece, lead_in_s: float) -> Piece | None:
     if not path.exists():
         path.touch(mode=0o600)
         return piece
+    kept, rest = progress(path, piece, lead_in_s)
+    if rest:
+        # A new file, in case a process of the earlier run has yet to notice its end.
+        with replacing(path) as partial, partial.open("wb") as new, path.open("rb") as old:
+            new.writelines(itertools.islice(old, kept))
+    return rest
+
+
+def progress(path: Path, piece: Piece, lead_in_s: float) -> tuple[int, Piece | None]:
+    """How many lines of the log can be kept, and what is then left to do."""
     entrances: deque[Entrance] = deque(maxlen=_ENTRANCES_KEPT)
     kept, from_s = 0, piece.from_s
     with suppress(ValueError):
         for count, observation in enumerate(read(path), 1):
-            match observation:
-                case PieceEnd():
-                    return None
-                case Entrance():
-                    entrances.append(observation)
-                case Look(time_s) if piece.from_s < second_of(time_s) < (piece.until_s or math.inf):
-                    kept, from_s = count, second_of(time_s)
-    # A new file, in case a process of the earlier run has yet to notice its end.
-    with replacing(path) as partial, partial.open("wb") as new, path.open("rb") as old:
-        new.writelines(itertools.islice(old, kept))
+            if isinstance(observation, PieceEnd):
+                return count, None
+            if isinstance(observation, Entrance):
+                entrances.append(observation)
+            elif (second := resumable_second(observation, piece)) is not None:
+                kept, from_s = count, second
     reels = {reel.number: reel for reel in piece.reels}
     early = [each for each in reversed(entrances) if each.time_s <= from_s - lead_in_s]
     usable = (each for each in early[:ENTRANCES_TRIED] if each.opens(reels[each.reel]))
-    return replace(piece, entrance=next(usable, piece.entrance), from_s=from_s)
+    return kept, replace(piece, entrance=next(usable, piece.entrance), from_s=from_s)
+
+
+def resumable_second(observation: Observation, piece: Piece) -> int | None:
+    """The second from which another pass could go on, were the log to end with this."""
+    if not isinstance(observation, Look):
+        return None
+    second = second_of(observation.time_s)
+    return second if piece.from_s < second < (piece.until_s or math.inf) else None

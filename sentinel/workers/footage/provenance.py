@@ -35,6 +35,24 @@ def has_changed(path: Path, source: Source) -> bool:
         return False  # An open file that is moved or deleted reads on as it was.
 
 
+def check_same_file(path: Path, source: Source) -> None:
+    """That this machine finds at `path` what another described. Only a copy is read to tell."""
+    try:
+        files = _files(path)
+        is_untouched = _size_and_time(files) == (source.size_bytes, source.modified_ns)
+        is_same = is_untouched or _sha256(*files) == source.sha256
+    except OSError as error:
+        problem = f"cannot be read: {error.strerror}"
+    else:
+        if is_same:
+            return
+        problem = "is a different file, or has changed"
+    raise SentinelError(
+        f'"{names.shown(str(path))}" {problem}. '
+        "Every machine must have the footage at the same path."
+    )
+
+
 def _files(path: Path) -> list[Path]:
     return pictures_in(path) if path.is_dir() else [path]
 

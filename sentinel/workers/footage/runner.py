@@ -7,6 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import cast
 
+from sentinel.config.cluster import Cluster
 from sentinel.config.site import Config
 from sentinel.cores import usable_cores
 from sentinel.errors import SentinelError
@@ -87,7 +88,11 @@ class Runner:
     def _run(self, recording: Recording, cores: int) -> None:
         try:
             video = self._archive.video_of(recording)
-            work = recording.id, video, recording.name, self._config, cores, self._folder
+            config = self._config
+            if recording.path is None:
+                # An upload lies in the data folder, which other machines cannot read.
+                config = config.model_copy(update={"cluster": Cluster()})
+            work = recording.id, video, recording.name, config, cores, self._folder
             with running_child("sentinel.workers.footage.job:run_job", *work) as child:
                 while not self._stopping.is_set() and self._save_notes(recording, child):
                     pass

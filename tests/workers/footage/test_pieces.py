@@ -7,16 +7,18 @@ from dataclasses import astuple, replace
 import pytest
 
 from sentinel.config.recognition import Rule
+from sentinel.errors import SentinelError
 from sentinel.events import Gesture
 from sentinel.geometry import Box
 from sentinel.store.footage.notes import Coverage, Ended, Mark
 from sentinel.video.places import Bookmark
-from sentinel.workers.footage import logbook
+from sentinel.workers.footage import instalments, logbook
 from sentinel.workers.footage.identities import Identities
 from sentinel.workers.footage.observations import Look, Seam, Seen
 from sentinel.workers.footage.observer import observe
 from sentinel.workers.footage.pieces import Entrance, lead_in_s
 from sentinel.workers.footage.planning import plan_each, plan_joined
+from sentinel.workers.footage.provenance import check_same_file
 from sentinel.workers.footage.stitcher import Stitcher
 from tests.support.batches import (
     RATE,
@@ -131,6 +133,32 @@ def test_a_piece_goes_on_from_the_last_whole_second_in_its_log(signal, tmp_path)
     logbook.fill(log, rest, config)
     assert_same_findings(stitched(plan, logbook.read(log)), whole)
     assert logbook.recover(log, plan.pieces[0], lead_in_s=4) is None
+
+
+def test_a_pass_that_takes_over_and_has_seen_otherwise_is_joined_by_a_seam(signal, tmp_path):
+    (plan, whole), log, asked_from_s = signal, tmp_path / "log", []
+
+    def fetch(piece):
+        asked_from_s.append(piece.from_s)
+        passing = instalments.in_instalments(observe(piece, offline_config()), piece)
+        for number, instalment in enumerate(passing):
+            is_anothers = piece.from_s == 0 and number >= 3
+            yield replace(instalment, follows=instalment.follows + is_anothers)
+
+    instalments.fill(log, plan.pieces[0], 4, fetch)
+    assert asked_from_s == [0, 6]
+    assert_same_findings(stitched(plan, logbook.read(log)), whole)
+
+
+def test_another_machine_may_have_a_copy_of_the_footage_but_no_other_file(signal, tmp_path):
+    (reel,), copy = signal[0].reels, tmp_path / "copy.mp4"
+    with pytest.raises(SentinelError, match="cannot be read: No such file"):
+        check_same_file(copy, reel.source)
+    copy.write_bytes(reel.video.path.read_bytes())
+    check_same_file(copy, reel.source)
+    copy.write_bytes(reel.video.path.read_bytes()[::-1])
+    with pytest.raises(SentinelError, match="is a different file"):
+        check_same_file(copy, reel.source)
 
 
 def test_joined_files_in_pieces_keep_their_own_times_and_coverage(tmp_path):
