@@ -54,7 +54,7 @@ pins:
 	touch $@
 
 .venv/dev: .venv/run
-	$(INSTALL) --editable '.[dev]'
+	$(INSTALL) --editable '.[cluster,dev]'
 	$(INSTALL) --no-deps trackeval
 	touch $@
 

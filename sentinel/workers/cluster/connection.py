@@ -27,6 +27,8 @@ _SETTINGS = {
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
     # Under `uv run`, Ray would copy the working folder to every machine.
     "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
+    # It would print a C++ stack on SIGTERM, and abort a clean stop that is slow.
+    "RAY_DISABLE_FAILURE_SIGNAL_HANDLER": "1",
     "RAY_DEFAULT_PYTHON_VERSION_MATCH_LEVEL": "minor",
 }
 

@@ -5,17 +5,20 @@ import os
 import shutil
 import signal
 import socket
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
+from unittest.mock import patch
 
 import psutil
 import pytest
-from sentinel.workers.footage.service import running_archive
 
 from sentinel.config.cluster import Cluster
 from sentinel.config.footage import Footage
 from sentinel.inference.models import find_model
 from sentinel.store.database import open_database
+from sentinel.store.footage.archive import Archive
+from sentinel.workers.footage.playback import cut_in_child
+from sentinel.workers.footage.runner import Runner
 from tests.support.batches import RATE, analyse, offline_config, signalling_images, write_images
 from tests.support.command import sentinel
 from tests.support.footage import alerts
@@ -154,7 +157,15 @@ def test_a_recording_that_is_picked_on_the_footage_page_runs_there(cluster, foot
     )
     with (
         open_database(None, tmp_path) as database,
-        running_archive(config, database, tmp_path) as archive,
+        # A busy machine would leave the job's own process no time.
+        patch("sentinel.workers.footage.child.lower_priority"),
+        closing(
+            Runner(
+                archive := Archive(database, tmp_path, config.footage, cut_in_child),
+                config,
+                tmp_path,
+            )
+        ),
     ):
         picked = archive.pick(str(folder / "a.mp4"), "operator", None).id
         until(lambda: tasks_on(cluster, "head"), 180)
