@@ -77,7 +77,11 @@ def fit(
             optimiser.step()
             rates.step()
             losses.append(loss.item())
-        with drafting(checkpoint) as draft:
-            torch.save({name: part.state_dict() for name, part in parts.items()}, draft)
+        _save({name: part.state_dict() for name, part in parts.items()}, checkpoint)
         console.print(f"Epoch {epoch + 1} of {schedule.epochs}: loss {np.mean(losses):.4f}")
     network.cpu().eval()
+
+
+def _save(states: dict[str, Any], checkpoint: Path) -> None:
+    with drafting(checkpoint) as draft:
+        torch.save(states, draft)
