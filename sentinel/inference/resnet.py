@@ -1,6 +1,8 @@
 """Converts a PyTorch checkpoint of a torchvision ResNet, which needs the `torch` extra."""
 
+import pickle
 import warnings
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +25,12 @@ def read_resnet(path: Path, classes: int, side_px: int) -> Graph:
     try:
         saved = torch.load(path, map_location="cpu", weights_only=True)
     except Exception as error:  # Unpickling a bad file can raise anything.
+        if _is_bare_pickle(path):
+            raise SentinelError(
+                f'"{path}" is in the format from before PyTorch 1.6, which PyTorch cannot read '
+                "without letting it run code. If you trust it, load it with weights_only=False "
+                "and save it again with torch.save."
+            ) from error
         raise SentinelError(
             f'"{path}" cannot be read as plain weights. Replace it with an intact checkpoint '
             "that holds a state_dict. A whole pickled model could run code, and is never loaded."
@@ -35,9 +43,17 @@ def read_resnet(path: Path, classes: int, side_px: int) -> Graph:
             "Name one that does, or an .onnx export of the model."
         ) from error
     example = torch.zeros(1, 3, side_px, side_px)
-    # Tracing warns of its own future, about which a user can do nothing.
+    # The libraries warn of their own future, about which a user can do nothing.
     with warnings.catch_warnings(action="ignore"):
-        return ov.convert_model(network.eval(), example_input=example, input=list(example.shape))
+        # Given the network itself, OpenVINO calls `torch.jit.trace`, which PyTorch has removed.
+        program = torch.export.export(network.eval(), (example,))
+        return ov.convert_model(program, input=list(example.shape))
+
+
+def _is_bare_pickle(path: Path) -> bool:
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(1) == pickle.PROTO
+    return False
 
 
 def _resnet(saved: Any, classes: int, name: str) -> Any:

@@ -38,11 +38,11 @@ def rigged(block=resnet.BasicBlock, depths=(2, 2, 2, 2), *, pools=True):
     return network
 
 
-def save(network, path):
-    """As PyTorch did before it counted batches or wrote ZIP files."""
+def save(network, path, **options):
+    """As PyTorch did before it counted batches."""
     weights = {f"module.{k}": v for k, v in network.state_dict().items() if "tracked" not in k}
     saved = {"epoch": 50, "state_dict": weights, "best_prec1": 54.0}
-    torch.save(saved, path, _use_new_zipfile_serialization=False)
+    torch.save(saved, path, **options)
     return path
 
 
@@ -55,6 +55,15 @@ def test_a_checkpoint_gives_what_torch_gives_and_needs_torch_only_once(tmp_path,
     path = save(rigged(), tmp_path / "resnet18_places365.pth.tar")
     assert is_torn(path)
     monkeypatch.setattr(checkpoint, "has_extra", lambda: False)
+    assert is_torn(path)
+
+
+def test_a_checkpoint_from_before_zip_files_is_refused_with_a_cure_that_works(tmp_path):
+    network = rigged(depths=(1, 1, 1, 1))
+    path = save(network, tmp_path / "old.pth.tar", _use_new_zipfile_serialization=False)
+    with pytest.raises(SentinelError, match="weights_only=False and save it again"):
+        SceneClassifier(path)
+    torch.save(torch.load(path, weights_only=False), path)
     assert is_torn(path)
 
 
@@ -77,7 +86,7 @@ def test_an_onnx_export_gives_what_torch_gives(tmp_path):
 @pytest.mark.parametrize(
     ("contents", "complaint"),
     [
-        (lambda: torch.nn.Linear(1, 365), "cannot be read as plain weights"),
+        (lambda: resnet.ResNet(resnet.BasicBlock, [1] * 4), "cannot be read as plain weights"),
         (lambda: resnet.ResNet(resnet.BasicBlock, [1] * 4).state_dict(), "ResNet of 365 classes"),
         (lambda: [1, 2], "ResNet of 365 classes"),
     ],
