@@ -76,6 +76,26 @@ def test_newer_exports_match_their_checkpoints_at_another_size(architecture, tmp
     assert_same_people(expected, found, FRAME, tolerance_px=0.05)
 
 
+@pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore:Converting a tensor")
+@pytest.mark.parametrize(
+    ("architecture", "options"),
+    [("yolo26n-pose", {"nms": False}), ("yolo11n", {"nms": True, "dynamic": True})],
+    ids=["end to end", "with suppression"],
+)
+def test_an_export_that_picks_its_own_boxes_finds_the_same(architecture, options, tmp_path):
+    checkpoint = untrained(architecture, tmp_path)
+    export = ultralytics.YOLO(checkpoint).export(
+        format="onnx", imgsz=224, simplify=False, **options
+    )
+    (seen,) = ultralytics.YOLO(checkpoint).predict(
+        FRAME.scaled(160)[..., ::-1].copy(), imgsz=160, conf=0.1, classes=[0], nms=options["nms"]
+    )
+    found = exact(export).detect(FRAME, FRAME.box, 160)
+    best = max(found, key=lambda person: person.score)
+    box = seen.boxes[0]
+    assert (*best.box, best.score) == pytest.approx(box.data[0, :5].tolist(), abs=0.05)
+
+
 def test_a_classifier_is_refused(tmp_path):
     ultralytics.YOLO("yolov8n-cls.yaml").save(tmp_path / "classifier.pt")
     with pytest.raises(SentinelError, match="does not detect people"):
