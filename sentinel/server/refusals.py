@@ -4,7 +4,7 @@ from apiflask import HTTPError
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError, generate_csrf
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import DBAPIError, InternalError, OperationalError
 from werkzeug.exceptions import BadRequest, HTTPException, NotFound, ServiceUnavailable
 
 from sentinel.errors import SentinelError
@@ -62,6 +62,8 @@ def stale_form(_error: CSRFError) -> ResponseReturnValue:
     return refused(BadRequest(text))
 
 
+# PostgreSQL gives an internal error when it is read-only, or has ended a transaction that paused.
+@blueprint.app_errorhandler(InternalError)
 @blueprint.app_errorhandler(OperationalError)
-def database_down(error: OperationalError) -> ResponseReturnValue:
+def database_down(error: DBAPIError) -> ResponseReturnValue:
     return refused(ServiceUnavailable(f"The database is not available: {cause_of(error)}."))

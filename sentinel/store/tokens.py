@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from uuid import uuid4
 
 from sqlalchemy import select, update
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import DBAPIError
 
 from sentinel.store.credentials import digest
 from sentinel.store.database import Database
@@ -52,6 +52,6 @@ class Tokens:
             token = session.scalar(select(ApiToken).where(ApiToken.secret_hash == digest(secret)))
         now = datetime.now(UTC)
         if token and (token.used_at is None or now - token.used_at > _USE_NOTED_EVERY):
-            with suppress(OperationalError), self._database.writing() as session:
+            with suppress(DBAPIError), self._database.writing() as session:
                 session.execute(update(ApiToken).where(ApiToken.id == token.id).values(used_at=now))
         return token

@@ -102,6 +102,7 @@ def test_the_queue_counts_the_open_alerts_that_it_leaves_out(alerts, monkeypatch
     assert (len(queue.alerts), queue.unlisted) == (4, 3)
 
 
+@pytest.mark.parametrize("database_kind", ["sqlite"])
 def test_reading_the_queue_neither_scans_nor_sorts_the_table(database, tmp_path):
     asked = []
     with database.reading() as session:

@@ -1,6 +1,9 @@
 """A database with data in each of the first migration's tables upgrades whole."""
 
+import sys
+from contextlib import nullcontext
 from datetime import UTC, datetime, timedelta
+from subprocess import Popen
 
 import pytest
 from alembic import command
@@ -16,6 +19,7 @@ from sentinel.store.history.selection import Selection
 from sentinel.store.outbox import Outbox
 from sentinel.store.users import Users
 from tests.support.api import PASSWORD
+from tests.support.postgres import copy_of
 
 AT = datetime(2024, 3, 1, 23, 59, 50, tzinfo=UTC)
 ALERT = {
@@ -37,6 +41,24 @@ ROWS = [
     ("users", {"name": "day", "password_hash": "hash", "created_at": AT}),
     ("logins", {"token_hash": digest("token"), "user_id": 1, "expires_at": AT.replace(year=2999)}),
 ]
+
+
+@pytest.fixture
+def database_url(database_url):
+    """That of an empty database."""
+    with copy_of(database_url, "template0") if database_url else nullcontext() as url:
+        yield url
+
+
+@pytest.mark.parametrize("database_kind", ["postgresql"])
+def test_servers_that_start_together_take_turns_to_migrate(database_url):
+    script = (
+        "import sys, pathlib, pydantic; from sentinel.store.database import open_database\n"
+        "with open_database(pydantic.SecretStr(sys.argv[1]), pathlib.Path()): pass"
+    )
+    url = database_url.get_secret_value()
+    starting = [Popen([sys.executable, "-c", script, url]) for _ in range(2)]
+    assert [process.wait(120) for process in starting] == [0, 0]
 
 
 def test_the_first_migrations_data_upgrades_whole(database_url, tmp_path):

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from sqlalchemy import NullPool, create_engine, make_url
 
+from tests.support.postgres import administer
+
 
 @contextmanager
 def locked_sqlite(path):
@@ -43,3 +45,15 @@ def stopped_postgres(url):
     finally:
         # Unlike "start", this keeps the options that it had.
         control("restart", "--log=log")
+
+
+@contextmanager
+def cut_off(url):
+    """The account in `url` loses the database, while every other keeps it."""
+    role = make_url(url.get_secret_value()).username
+    ended = f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = '{role}'"
+    administer(url, f"ALTER ROLE {role} NOLOGIN", ended)
+    try:
+        yield
+    finally:
+        administer(url, f"ALTER ROLE {role} LOGIN")

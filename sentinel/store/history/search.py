@@ -82,8 +82,6 @@ class History:
     def trend(self, selection: Selection, zone: tzinfo) -> Trend:
         """Leaves out the future and, in a range of years, the time before the first alert."""
         with self._database.reading() as session:
-            if session.get_bind().dialect.name == "postgresql":
-                session.connection(execution_options={"isolation_level": "REPEATABLE READ"})
             now = datetime.now(UTC)
             first, last = (
                 session.scalar(select(end(StoredAlert.raised_at))) or now

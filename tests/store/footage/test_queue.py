@@ -11,8 +11,8 @@ from sentinel.video.places import Bookmark
 
 
 @pytest.fixture
-def recordings(each_database):
-    return Recordings(each_database)
+def recordings(database):
+    return Recordings(database)
 
 
 def queued(recordings):

@@ -2,7 +2,6 @@
 
 import random
 from collections import Counter
-from contextlib import ExitStack
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -21,7 +20,6 @@ from sentinel.store.history.selection import Selection
 from sentinel.store.outbox import Outbox
 from sentinel.store.tables.alerts import StoredAlert
 from sentinel.store.tables.history import Tally
-from tests.support.postgres import postgres
 from tests.support.sightings import sighting
 
 START = datetime(2024, 2, 20, tzinfo=UTC)
@@ -35,20 +33,6 @@ VALUES = {
     "owner": ["guard", "relief"],
     "mode": ["live", "trial", "test"],
 }
-
-
-@pytest.fixture(scope="module", params=["sqlite", "postgresql"])
-def opened(request, missing, tmp_path_factory):
-    with ExitStack() as stack:
-        url = stack.enter_context(postgres(missing)) if request.param == "postgresql" else None
-        yield stack.enter_context(open_database(url, tmp_path_factory.mktemp("history")))
-
-
-@pytest.fixture
-def database(opened):
-    yield opened
-    with opened.writing() as session:
-        session.execute(delete(StoredAlert))
 
 
 def any_moment(rng):

@@ -97,8 +97,8 @@ def store(database, tmp_path):
     return Store(database, tmp_path)
 
 
-def test_age_takes_clips_then_alerts_and_spares_what_is_needed(each_database, tmp_path):
-    store = Store(each_database, tmp_path)
+def test_age_takes_clips_then_alerts_and_spares_what_is_needed(database, tmp_path):
+    store = Store(database, tmp_path)
     plain, unsaid, unpinned, pinned = map(store.alert, ("false", None, "real", "false"))
     store.pins.set(unpinned, False)
     store.pins.set(pinned, True)
@@ -116,7 +116,7 @@ def test_age_takes_clips_then_alerts_and_spares_what_is_needed(each_database, tm
         assert store.all(column) == spared
     assert store.videos() == spared
     assert store.all(Message.state) == {"pending", "abandoned"}
-    assert Gauges(each_database).read().alerts == {"new": 1, "resolved": 4}
+    assert Gauges(database).read().alerts == {"new": 1, "resolved": 4}
     assert store.pins.is_pinned(pinned) is True
     store.sweep(days=366, abandoned_days=100)
     assert store.all(Message.id) == set()
@@ -128,8 +128,8 @@ def test_a_pinned_alert_keeps_every_clip_of_its_signaller(store):
     assert (store.all(StoredAlert.id), store.videos()) == ({second}, {first, second})
 
 
-def test_only_reviewed_possible_signals_go(each_database, tmp_path):
-    store = Store(each_database, tmp_path)
+def test_only_reviewed_possible_signals_go(database, tmp_path):
+    store = Store(database, tmp_path)
     waiting, dismissed, raised = (store.possible() for _ in range(3))
     store.reviews.dismiss(dismissed, "guard")
     store.reviews.raise_alert(raised, "guard")
@@ -139,8 +139,8 @@ def test_only_reviewed_possible_signals_go(each_database, tmp_path):
     assert store.all(StoredPossible.id) == store.videos() == {waiting, raised}
 
 
-def test_size_takes_the_oldest_and_no_more_than_it_must(each_database, tmp_path):
-    store = Store(each_database, tmp_path)
+def test_size_takes_the_oldest_and_no_more_than_it_must(database, tmp_path):
+    store = Store(database, tmp_path)
     real, _, older, newer, newest = store.alert("real"), *(store.alert() for _ in range(4))
     store.sweep(days=2, clips_gb=3 * CLIP_BYTES / 1e9, alerts_gb=4 * len(JPEG) / 1e9)
     assert store.all(StoredAlert.id) == {real, older, newer, newest}
@@ -154,8 +154,8 @@ def test_size_leaves_the_last_day_alone_and_warns(store, caplog):
     assert "more than retention.clips_gb" in caplog.text
 
 
-def test_uploads_go_by_size_and_age_but_not_while_they_wait(each_database, tmp_path):
-    store = Store(each_database, tmp_path)
+def test_uploads_go_by_size_and_age_but_not_while_they_wait(database, tmp_path):
+    store = Store(database, tmp_path)
     waiting, _, newer = store.upload(finished=False), store.upload(), store.upload()
     store.sweep(days=2, uploads_gb=2000 / 1e9)
     assert store.uploads() == {waiting, newer}
