@@ -90,8 +90,6 @@ class Rig:
         alerts = {conditions.camera_id(number): str(uuid.uuid4()) for number in numbers}
         self._signalled_at |= dict.fromkeys(alerts.values(), time.time())
         self.fleet.signal(alerts)
-        for alert_id in alerts.values():
-            self.room.expect(alert_id)
         return list(alerts.values())
 
     def delays_s(self, alert_ids: list[str]) -> tuple[list[float], list[float]]:
@@ -118,5 +116,6 @@ class Rig:
         """One subscriber's messages come one at a time."""
         if (body := self.receiver.bodies[-1])["type"] == "alert.raised":
             self._posted_at.setdefault(body["data"]["id"], time.time())
+            self.room.expect(body["data"]["id"])
         time.sleep(conditions.ANSWER_S)
         return 204
