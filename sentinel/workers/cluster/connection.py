@@ -12,9 +12,12 @@ import threading
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from sentinel.errors import SentinelError
 from sentinel.paths import data_dir
+
+log = logging.getLogger(__name__)
 
 FOOTAGE = "footage"
 """Ray's resource for pieces of footage. They ask for no `CPU`, so cameras always have all of it."""
@@ -45,6 +48,7 @@ def connect(address: str) -> None:
     """Makes this process a Ray driver, if it is none yet. Its tasks and actors end with it."""
     load_ray()
     import ray
+    from ray._private import worker
     from ray._private.services import find_node_ids
     from ray.job_config import JobConfig
 
@@ -56,6 +60,8 @@ def connect(address: str) -> None:
             f'This machine is not in the cluster at "{address}". '
             f'Keep "sentinel cluster join {address}" running here, as the same user.'
         )
+    # No setting keeps Ray's notices, as of a lost machine, out of standard output.
+    worker.print_to_stdstream = _log_notice
     on_termination = signal.getsignal(signal.SIGTERM)
     try:
         ray.init(
@@ -149,6 +155,10 @@ def releases() -> dict[str, str]:
         "Python": f"{sys.version_info.major}.{sys.version_info.minor}",
         "Ray": version("ray"),
     }
+
+
+def _log_notice(data: dict[str, Any], ignore_prefix: bool) -> None:
+    log.warning("Ray says: %s", " ".join(" ".join(data["lines"]).split()))
 
 
 def _check_releases(machine: str, labels: dict[str, str]) -> None:

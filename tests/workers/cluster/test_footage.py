@@ -155,20 +155,15 @@ def test_a_recording_that_is_picked_on_the_footage_page_runs_there(cluster, foot
     config = offline_config(
         cluster=Cluster(address=cluster.address), footage=Footage(folders=(folder,))
     )
+    # A busy machine would leave the job's own process no time.
     with (
-        open_database(None, tmp_path) as database,
-        # A busy machine would leave the job's own process no time.
         patch("sentinel.workers.footage.child.lower_priority"),
-        closing(
-            Runner(
-                archive := Archive(database, tmp_path, config.footage, cut_in_child),
-                config,
-                tmp_path,
-            )
-        ),
+        open_database(None, tmp_path) as db,
     ):
-        picked = archive.pick(str(folder / "a.mp4"), "operator", None).id
-        until(lambda: tasks_on(cluster, "head"), 180)
-        until(lambda: archive.recordings.get(picked).state != "running", 600)
+        archive = Archive(db, tmp_path, config.footage, cut_in_child)
+        with closing(Runner(archive, config, tmp_path)):
+            picked = archive.pick(str(folder / "a.mp4"), "operator", None).id
+            until(lambda: tasks_on(cluster, "head"), 180)
+            until(lambda: archive.recordings.get(picked).state != "running", 600)
         (mark,) = archive.recordings.marks(picked, 0, 10)
     assert mark.end_s == pytest.approx(gesture.time_s, abs=0.001)
