@@ -41,8 +41,8 @@ class Evidence:
         self.folder = data_folder.absolute() / "evidence"
         self.folder.mkdir(mode=0o700, exist_ok=True)
         self.reels = Reels(self.folder / "reels")
-        vault = store and Vault(store)
-        self.transfers = vault and Transfers(vault, Inventory(database), self.folder)
+        vault = Vault(store) if store else None
+        self.transfers = Transfers(vault, Inventory(database), self.folder) if vault else None
         clips = Clips(database, self.folder, self.reels, vault)
         self.clips_of, self.clip_of_possible = clips.of_alert, clips.of_possible
 

@@ -80,7 +80,7 @@ def start(tmp_path, monkeypatch):
 @pytest.fixture
 def site(start, store):
     site = start(store.settings)
-    until(store.keys, 90)
+    until(store.listing, 90)
     return site
 
 
@@ -132,7 +132,7 @@ def test_earlier_clips_move_and_are_played_linked_and_exported_from_the_store(
     site = start(store.settings)
     new = clipped(site)
     moved(site)
-    assert store.keys() == {MARK} | files_of(old, new)
+    assert store.listing() == {MARK} | files_of(old, new)
     client, address = signed_in_client(site, "operator"), f"evidence/{old}/clip.mp4"
     assert (shown(client, old)["state"], shown(client, old)["has_hands"]) == ("ready", True)
     assert fetch(client, address).data == follow_link(site, old).data == content
@@ -171,7 +171,7 @@ def test_a_store_that_is_away_is_reported_and_loses_nothing(site, store, clipped
         assert refusal.status_code == 503
         assert site.evidence.transfers.vault.name not in refusal.text
     moved(site)
-    assert store.keys() == {MARK} | files_of(before, during)
+    assert store.listing() == {MARK} | files_of(before, during)
     until(lambda: not site.watchdog.open_alerts(), 90)
     assert shown(client, before)["problem"] == ""
     assert fetch(client, f"evidence/{during}/clip.mp4").status_code == 200
@@ -191,7 +191,7 @@ def test_retention_and_newer_signals_delete_only_our_own_unwanted_files(
         keep_clip(site.evidence, signal.sighting, video)
     moved(site)
     kept = others | files_of(pinned, signals[2].id) | {f"{signals[1].id}/hands.jpg"}
-    until(lambda: store.keys() == kept | files_of(oldest, newer), 90)
+    until(lambda: store.listing() == kept | files_of(oldest, newer), 90)
 
     def sweep(days, **settings):
         chosen = kinds(Retention(**settings), site.evidence, site.footage)
@@ -204,10 +204,10 @@ def test_retention_and_newer_signals_delete_only_our_own_unwanted_files(
     (clip,) = site.evidence.clips_of(site.alerts.get(pinned))
     video_bytes, strip_bytes = len(clip.video.read_bytes()), len(clip.hands.read_bytes())
     sweep(2, clips_gb=(3.5 * video_bytes + 4.5 * strip_bytes) / 1e9)
-    until(lambda: store.keys() == kept | files_of(newer), 90)
+    until(lambda: store.listing() == kept | files_of(newer), 90)
     assert site.evidence.clips_of(site.alerts.get(oldest))[0].problem == EXPIRED
     sweep(100)
-    until(lambda: store.keys() == kept, 90)
+    until(lambda: store.listing() == kept, 90)
 
 
 def test_a_backup_holds_the_stores_clips_and_a_restore_fills_another_store(
@@ -229,7 +229,7 @@ def test_a_backup_holds_the_stores_clips_and_a_restore_fills_another_store(
     restore(tmp_path / "whole.zip", config=config)
     other = InFolder(tmp_path / "other")
     moved(site := start(other.settings, tmp_path / "restored"))
-    assert other.keys() == {MARK} | files_of(clip_id)
+    assert other.listing() == {MARK} | files_of(clip_id)
     assert follow_link(site, clip_id).data == content
 
 
@@ -265,6 +265,14 @@ def test_a_share_that_hangs_does_not_hang_its_reader(store, monkeypatch):
     pipe.open("wb").close()
 
 
+@only_in_a_bucket
+def test_a_file_of_several_upload_parts_comes_back_whole(store):
+    vault, content = Vault(store.settings), os.urandom(11 << 20)
+    vault.write("long/clip.mp4", content)
+    with vault.open("long/clip.mp4") as file:
+        assert file.read() == content
+
+
 def test_the_data_folder_is_refused_as_its_own_store(start, clipped, tmp_path):
     clip_id = clipped(start(None))
     (tmp_path / "share").symlink_to(tmp_path / "data" / "evidence")
@@ -277,7 +285,7 @@ def test_the_data_folder_is_refused_as_its_own_store(start, clipped, tmp_path):
 def test_the_doctor_tries_the_store_and_leaves_nothing(store):
     assert "never been used" in next(check_store(store.settings)).text
     Vault(store.settings).mark()
-    assert (next(check_store(store.settings)).level, store.keys()) == ("ok", {MARK})
+    assert (next(check_store(store.settings)).level, store.listing()) == ("ok", {MARK})
 
 
 @only_in_a_bucket

@@ -103,7 +103,7 @@ class InBucket:
             bucket=f"{_BUCKET}/{prefix}", endpoint=server.endpoint, **KEYS
         )
 
-    def keys(self):
+    def listing(self):
         return {each["path"] for each in self._client.list().collect()}
 
     def put(self, key, content):
@@ -128,7 +128,7 @@ class InFolder:
         self.settings = EvidenceStore(folder=root)
         root.mkdir()
 
-    def keys(self):
+    def listing(self):
         return {
             str(path.relative_to(self._root)) for path in self._root.rglob("*") if path.is_file()
         }

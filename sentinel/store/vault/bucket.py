@@ -64,6 +64,8 @@ def _as_os_errors() -> Iterator[None]:
 def _cause_in(report: str) -> str:
     if status := re.search(r"status code: (\d{3}[\w ]*)", report):
         return f"It answers {status[1].strip()}"
+    if "redirect" in report.lower():
+        return "The bucket is in another region"
     if "certificate" in report.lower():
         return "Its certificate is not trusted"
     return "It cannot be reached"
