@@ -3,6 +3,7 @@
 import errno
 import os
 import time
+import warnings
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from pathlib import Path
@@ -28,6 +29,9 @@ from sentinel.video.sequences import ImageSequence
 from sentinel.video.sources import Input, camera_input
 from sentinel.video.tap import Tap
 from sentinel.video.thinning import Pace
+
+# An http:// camera uses the options for TLS only if it redirects to https://.
+warnings.filterwarnings("ignore", category=av.error.UnusedOptionWarning, module=__name__)
 
 OPEN_TIMEOUT_S = 10.0
 SILENCE_S = 6.0

@@ -67,6 +67,12 @@ def test_a_trusted_certificate_passes_only_for_the_host_that_it_names(url, trust
         first_frame(url.replace("127.0.0.1", "localhost"), check_certificate=True)
 
 
+@pytest.mark.parametrize("url", ["https"], indirect=True)
+def test_a_camera_may_redirect_to_its_encrypted_address(url):
+    with web_server(lambda asked: asked.reply(b"", 302, {"Location": url})) as plain:
+        assert first_frame(plain).time_s == 0
+
+
 def test_an_unencrypted_camera_cannot_be_said_to_be_checked():
     with pytest.raises(ValidationError, match="Only an rtsps:// or https:// address"):
         Camera(id="door", url="rtsp://127.0.0.1/main", check_certificate=True)
