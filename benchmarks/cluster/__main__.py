@@ -32,7 +32,9 @@ def run(rig: Rig, names: list[str]) -> dict[str, Any]:
         trials.append((name, FAULTS[name](rig) | {"load": round(os.getloadavg()[0], 1)}))
         print(*trials[-1], file=sys.stderr)
     rig.timetable.wait_for(-4)
-    rig.timetable.wait_for(_SETTLE_S)
+    last = rig.timetable.wait_for(_SETTLE_S)
+    rig.servers[-1].process.terminate()
+    rig.servers[-1].process.wait()
     stored, committed, delivered = rig.stored(), rig.committed(), rig.delivered()
     alerts_of = Counter(number for _, number in stored.values())
     for _, figures in trials:
@@ -41,11 +43,11 @@ def run(rig: Rig, names: list[str]) -> dict[str, Any]:
     return {
         "trials": trials,
         "alerts": len(stored),
-        "alerts_by_signal": [alerts_of[number] for number in range(max(alerts_of, default=0) + 1)],
+        "alerts_by_signal": [alerts_of[number] for number in range(last + 1)],
         "failures": {
             "camera_not_testable": int(not test["picture"]),
             "moved_late": sum(each.get("moved_s", 0) > LONGEST_MOVE_S for _, each in trials),
-            "no_alert_at_the_end": int(max(alerts_of, default=-1) < _last_signal(rig)),
+            "no_alert_at_the_end": int(not alerts_of[last]),
             "committed_and_lost": len(set(committed) - stored.keys()),
             "never_delivered": len(stored.keys() - set(delivered)),
             "delivered_and_not_stored": len(set(delivered) - stored.keys()),
@@ -53,10 +55,6 @@ def run(rig: Rig, names: list[str]) -> dict[str, Any]:
             "one_signal_stored_twice": len(stored) - len(set(stored.values())),
         },
     }
-
-
-def _last_signal(rig: Rig) -> int:
-    return rig.timetable.number_at(time.time() - _SETTLE_S)
 
 
 def main() -> None:

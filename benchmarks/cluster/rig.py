@@ -17,6 +17,7 @@ from sqlalchemy import create_engine, text
 
 from benchmarks.cluster.network import CAMERAS, HEAD, WORKERS, Network
 from benchmarks.cluster.signals import signalling_at
+from tests.support.clips import write_clip
 from tests.support.command import sentinel
 from tests.support.dashboard_client import first_admin, placement
 from tests.support.mediamtx import rtsp_server
@@ -25,13 +26,14 @@ from tests.support.ray import LoopbackCluster
 from tests.support.receiver import SECRET, receiving
 from tests.support.waiting import until
 
-CAMERA_IDS = ("gate", "lobby", "shop", "yard")
+SIGNALLED, STILL = ("gate", "lobby"), ("shop", "yard")
+CAMERA_IDS = (*SIGNALLED, *STILL)
 PATIENCE_S = 180
 
 
 class Rig:
     def __init__(self, resources: ExitStack, folder: Path) -> None:
-        """Each worker has room for all the cameras, which show one stream."""
+        """Each worker has room for all the cameras, and each group has one of either kind."""
         self._enter = enter = resources.enter_context
         self._resources = resources
         environ.update(RAY_AUTH_TOKEN=secrets.token_hex(32), SENTINEL_DATA=str(folder / "data"))
@@ -41,8 +43,10 @@ class Rig:
             self.timetable = enter(signalling_at(self.camera_url, folder))
         self.database_url = enter(postgres(sys.exit))
         self.receiver = enter(receiving())
+        still = str(write_clip(folder / "still.mp4", rate=5))
+        urls = dict.fromkeys(SIGNALLED, self.camera_url) | dict.fromkeys(STILL, still)
         settings = {
-            "cameras": [{"id": key, "url": self.camera_url} for key in CAMERA_IDS],
+            "cameras": [{"id": key, "url": url} for key, url in urls.items()],
             "cluster": {"address": f"{HEAD}:6379", "cores_per_camera": 0.5},
             "workers": {"cameras_per_process": 2},
             "database": {"url": self.database_url.get_secret_value()},

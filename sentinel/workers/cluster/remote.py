@@ -78,12 +78,12 @@ class ActorWorker(Worker):
         silent_s = time.monotonic() - self._answered_at_s
         if machine_id := self.machine_id:
             unheard = f'Its worker on "{self._roll.name_of(machine_id)}" is not answering.'
-            return unheard if silent_s > _UNHEARD_AFTER_S else None
+            return unheard if self.ready and silent_s > _UNHEARD_AFTER_S else None
         if problem := self._roll.problem:
             return problem
         if silent_s > UNPLACED_AFTER_S:
             return (
-                f"It is waiting for a machine with {self._wants} free. If that lasts, the cluster "
+                f"Waiting for a machine with {self._wants} free. If that lasts, the cluster "
                 "is full: add a machine, or lower workers.cameras_per_process."
             )
         lost = self._lost_machine

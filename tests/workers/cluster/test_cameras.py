@@ -63,7 +63,7 @@ def test_cameras_outlive_their_machine_and_no_alert_is_lost_or_doubled(shared, t
             assert api.post("cameras/lobby/test", json={}).json()["picture"]["width"] == 96
 
             cluster.kill("a")
-            server.wait_for('"lobby" is offline. It is waiting for a machine with 1 core free')
+            server.wait_for('"lobby" is offline. Waiting for a machine with 1 core free')
             until(lambda: any(body["type"] == "camera.lost" for body in receiver.bodies))
             machines = api.get("machines").json()
             assert [each["name"] for each in machines["machines"] if not each["is_alive"]] == ["a"]
@@ -74,6 +74,9 @@ def test_cameras_outlive_their_machine_and_no_alert_is_lost_or_doubled(shared, t
             stored = {alert["id"] for alert in api.get("state").json()["alerts"]}
             until(lambda: sorted(raised(receiver)) == sorted(stored))
 
+            actor_on(cluster, "b").kill()
+            until(lambda: not placement(api), PATIENCE_S)
+            until(lambda: placement(api) == {"lobby": "b"}, PATIENCE_S)
             actor = actor_on(cluster, "b")
             server.process.terminate()
             assert server.process.wait(PATIENCE_S) == 0
