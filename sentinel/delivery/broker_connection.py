@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from paho.mqtt.client import Client, MQTTMessage, MQTTv5
-from paho.mqtt.enums import CallbackAPIVersion, MQTTErrorCode
+from paho.mqtt.enums import CallbackAPIVersion
 from paho.mqtt.packettypes import PacketTypes
 from paho.mqtt.properties import Properties
 from paho.mqtt.reasoncodes import ReasonCode
@@ -16,6 +16,7 @@ from paho.mqtt.subscribeoptions import SubscribeOptions
 from sentinel.config.delivery import Broker
 from sentinel.delivery.channel import DeliveryError
 from sentinel.delivery.connections import explain, guard_this_thread
+from sentinel.delivery.mqtt_client import MqttClient
 from sentinel.delivery.sensors import own_topics, status_topic
 
 _KEEPALIVE_S = 15
@@ -23,18 +24,6 @@ _MOST_STATES_IN_FLIGHT = 10
 """Raising it speeds up a distant broker, but an alert may wait behind this many."""
 _HUNG_UP = "the broker hung up"
 _UNCONFIRMED = "the broker did not confirm it"
-
-
-class _Client(Client):
-    def loop_forever(self, *args: Any, **kwargs: Any) -> MQTTErrorCode:
-        """paho's thread can end without calling back, so its user data is an event to set."""
-        try:
-            return super().loop_forever(*args, **kwargs)
-        finally:
-            self.user_data_get().set()
-
-    def _get_proxy(self) -> None:
-        """A proxy would connect on our behalf, past the check on addresses."""
 
 
 class BrokerConnection:
@@ -52,9 +41,7 @@ class BrokerConnection:
         self._receipts: dict[int, dict[int, ReasonCode]] = {}
         """For each thread that awaits one, all that have come since it published."""
         self._at_broker: dict[str, str] = {}
-        self._client = _Client(
-            CallbackAPIVersion.VERSION2, protocol=MQTTv5, reconnect_on_failure=False
-        )
+        self._client = MqttClient(CallbackAPIVersion.VERSION2, protocol=MQTTv5)
 
     @property
     def is_open(self) -> bool:
@@ -62,15 +49,10 @@ class BrokerConnection:
 
     def run(self) -> str:
         """Connects, and once the connection has ended says why."""
-        client = self._client
-        client.user_data_set(stopped := threading.Event())
         try:
-            self._connect()
+            self._converse()
         except OSError as error:
             return self._end(explain(error))
-        stopped.wait()
-        # They refer back here, which would keep paho's sockets until the collector came by.
-        client.on_connect = client.on_disconnect = client.on_publish = client.on_message = None
         return self._end(_HUNG_UP)
 
     def send(
@@ -117,7 +99,7 @@ class BrokerConnection:
             self._in_flight += 1
             return True
 
-    def _connect(self) -> None:
+    def _converse(self) -> None:
         broker, client = self._broker, self._client
         password = broker.password.get_secret_value() if broker.password else None
         client.username_pw_set(broker.username, password)
@@ -126,11 +108,10 @@ class BrokerConnection:
         client.will_set(status_topic(broker), "offline", qos=1, retain=True)
         # No limit, so that paho holds nothing back to send after its sender has given up.
         client.max_inflight_messages = 0
-        guard_this_thread()
-        client.connect(broker.host, broker.port or (8883 if broker.tls else 1883), _KEEPALIVE_S)
         client.on_connect, client.on_disconnect = self._on_connect, self._on_disconnect
         client.on_publish, client.on_message = self._on_publish, self._on_message
-        client.loop_start()
+        guard_this_thread()
+        client.converse(broker.host, broker.port or (8883 if broker.tls else 1883), _KEEPALIVE_S)
 
     def _on_connect(
         self, client: Client, _data: Any, _flags: Any, code: ReasonCode, terms: Properties | None

@@ -1,10 +1,12 @@
 """Against a real Mosquitto, on loopback."""
 
 import json
+import os
+import resource
 import signal
 import subprocess
 import sys
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 
 import pytest
 import trustme
@@ -172,6 +174,19 @@ def test_a_message_that_makes_the_broker_hang_up_does_not_block_the_next(mosquit
             opened.send(letter("alert.raised", instructions="x" * 500))
         until(lambda: links.count(None) == 2)
         opened.send(letter("alert.resolved"))
+
+
+def test_a_server_with_over_a_thousand_files_open_still_connects(mosquitto):
+    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with mosquitto.running(), ExitStack() as held:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(limits[0], 2048), limits[1]))
+        held.callback(resource.setrlimit, resource.RLIMIT_NOFILE, limits)
+        for _ in range(1024):
+            held.callback(os.close, os.open(os.devnull, os.O_RDONLY))
+        links = []
+        with channel(mosquitto, on_link=links.append) as opened:
+            opened.send(letter("alert.raised"))
+    assert links == [None]
 
 
 def test_a_broker_on_tls_must_have_a_trusted_certificate(mosquitto, tmp_path, monkeypatch):
