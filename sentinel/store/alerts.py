@@ -119,11 +119,17 @@ class Alerts:
                 alert.state, alert.resolved_at, alert.resolved_by = "resolved", step.at, user
                 alert.outcome, alert.owner = outcome, alert.owner or user
                 self._log(session, alert, step)
+                self._database.tell(session, "resolved", alert_id)
             elif alert and note:
                 self._log(session, alert, _step("noted", user, note=note))
         if alert:
             self._signallers.forget(alert)
         return alert
+
+    def note_resolved_elsewhere(self, alert_id: str) -> None:
+        """So that its signaller's next signal is news, even if it cannot be stored."""
+        if alert := self.get(alert_id):
+            self._signallers.forget(alert)
 
     def correct(
         self, alert_id: str, user: str, outcome: Outcome, note: str = ""

@@ -31,7 +31,7 @@ from sentinel.errors import SentinelError
 from sentinel.paths import shipped
 from sentinel.store.folder import private_file
 
-Topic = Literal["alerts", "outbox", "cameras", "reach", "recording", "lease"]
+Topic = Literal["alerts", "resolved", "outbox", "cameras", "reach", "recording", "lease"]
 NEWS_CHANNEL = "sentinel"
 
 _PATIENCE = {

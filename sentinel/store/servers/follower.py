@@ -16,6 +16,7 @@ class Follower:
     ) -> None:
         self.board = board
         self._changes = {"alerts": alerts.changes, "outbox": outbox.changes}
+        self._alerts = alerts
         self._cameras = cameras
         self._footage = footage
         self._waiting: deque[tuple[str, str]] = deque()
@@ -38,6 +39,8 @@ class Follower:
             match news:
                 case "cameras", _:
                     self._cameras.reload()
+                case "resolved", alert_id:
+                    self._alerts.note_resolved_elsewhere(alert_id)
                 case "reach", camera_id:
                     self.board.set_reach(camera_id, Reach())
                 case "recording", recording_id:

@@ -138,3 +138,21 @@ def test_a_suspension_made_on_a_replaced_server_is_obeyed(database, database_url
                     StoredSuspension(camera_id="field", suspended_by="ana", suspended_at=now)
                 )
             assert until(lambda: desk.posts()["field"].suspension).by == "ana"
+
+
+def test_signalling_after_a_resolution_elsewhere_is_news_even_unstored(
+    settings, receiver, tmp_path
+):
+    with (
+        running(Config(**settings), tmp_path / "first", print) as first,
+        running(Config(**settings), tmp_path / "second", print) as second,
+    ):
+        first.site.alerts.record(seen := sighting())
+        second.site.alerts.resolve(seen.id, "day")
+        again = sighting(seen_at=seen.seen_at)
+        until(
+            lambda: (
+                first.site.alerts.report_unstored(again)
+                or again.id in sent(receiver, "alert.raised")
+            )
+        )
