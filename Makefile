@@ -9,7 +9,7 @@ is_python = $1 -V 2>/dev/null | grep -qF 'Python $2.'
 need_python = $(call is_python,$($1),$2) || \
 	{ echo 'This needs Python $2, and "$($1)" is not it. Install it, or give $1=/path/to/python.' >&2; exit 1; }
 
-.PHONY: demo test lint bench torch weights pins
+.PHONY: demo test lint docs bench torch weights pins
 
 demo: .venv/run
 	$(BIN)/sentinel demo
@@ -23,6 +23,10 @@ lint: .venv/dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Writes the tables of docs/configuration.md again, after a setting has changed.
+docs: .venv/run
+	$(BIN)/python -m docs.reference
 
 # About ten minutes. ARGS chooses sections and options: make bench ARGS=--help
 PEER := runs/speed/mediapipe

@@ -35,34 +35,39 @@ def _source(typed: SecretStr) -> SecretStr:
 
 class Camera(Section):
     id: Identifier
-    """Stored with each alert and sent to subscribers, so it should never change."""
+    """Up to 64 letters, digits, `-` and `_`, and unique. It is stored with alerts and sent to
+    subscribers, so keep it when the camera is renamed."""
     name: str = Field(default="", max_length=100)
     """What staff call it. Without one they see the id."""
     location: str = Field(default="", max_length=200)
-    """Where to send help."""
+    """Where to send help. Staff see it with each alert."""
     instructions: str = Field(default="", max_length=2000)
     """What to do about an alert here. Staff see it with each one."""
     url: Annotated[SecretStr, AfterValidator(_source)]
-    """An RTSP or HTTP address, a device number, or a file or folder of pictures to loop."""
+    """An `rtsp://`, `rtsps://`, `http://` or `https://` address, a device number such as `0`, or a
+    video file or folder of pictures, which plays in a loop. Use the camera's main stream, because
+    hands need the pixels. Cameras are reached directly, never through a proxy."""
     username: str | None = None
+    """The camera's login."""
     password: SecretStr | None = None
+    """Punctuation needs no percent-encoding here. See docs/cameras.md#passwords."""
     check_certificate: bool = False
-    """Refuses an rtsps:// or https:// camera whose certificate is not trusted. Few cameras come
-    with one that is."""
+    """Refuses an `rtsps://` or `https://` camera whose certificate is not trusted. Few cameras come
+    with one that is. See docs/cameras.md#certificates."""
     sensor: NamedSensor = RGB
-    """`rgb`, `thermal`, `thermal-black-hot` or `depth`."""
+    """The kind of picture that it gives. See docs/sensors.md."""
     rules: Rules | None = None
-    """Replaces the site's rules for this camera."""
+    """Replaces the whole of the site's rules for this camera."""
     test: bool = False
-    """Marks its alerts as tests, on the dashboard and for subscribers."""
+    """Marks its alerts as tests. They are still shown, stored and delivered."""
     trial: bool = False
     """Its alerts are stored and shown, but never sound, escalate or reach subscribers."""
     zones: Zones = ()
-    """Without any, gestures count in the whole picture."""
+    """Without any, gestures count in the whole picture. See docs/cameras.md#zones."""
     schedule: Schedule | None = None
-    """Without one, it is always armed."""
+    """Without one, it is always armed. See docs/cameras.md#schedules-pauses-and-trials."""
     commands: Commands | None = None
-    """Without this, it takes none."""
+    """Makes it take gesture commands. Only config.yaml can set this. See docs/commands.md."""
 
     @model_validator(mode="after")
     def _check_encryption(self) -> Self:

@@ -17,8 +17,10 @@ def head_address(address: str) -> str:
 
 class Cluster(Section):
     address: Annotated[str, AfterValidator(head_address)] | None = None
-    """Where the cluster's head listens. Without one, everything runs on this machine."""
+    """Where the cluster's head listens, such as `10.0.0.1:6379`. Cameras and footage then run
+    there. Without one, everything runs on this machine."""
     cores_per_camera: float = Field(default=0.2, ge=0.01, le=16)
-    """What Ray reserves for each. Lowering it packs machines tighter, until their cameras lag."""
+    """What Ray reserves for each camera. Lowering it packs machines tighter, until their cameras
+    lag."""
     cameras_per_gpu: int = Field(default=32, ge=1, le=1000)
-    """How many may share one GPU, when the device or the decoder is `cuda`."""
+    """How many cameras may share one GPU, when the device or the decoder is `cuda`."""

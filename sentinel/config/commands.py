@@ -43,6 +43,7 @@ class Fence(Section):
     latitude: float | None = Field(default=None, ge=-90, le=90)
     """Of its centre. Without one, that is where the vehicle set out."""
     longitude: float | None = Field(default=None, ge=-180, le=180)
+    """Of its centre. Give both or neither."""
 
     @model_validator(mode="after")
     def _check_centre(self) -> Self:
@@ -53,21 +54,29 @@ class Fence(Section):
 
 class Commands(Section):
     gloves: GloveColour = "orange"
-    """Only their wearer commands. With `none`, anyone does who is alone in the picture."""
+    """Only their wearer commands: `red`, `orange`, `yellow`, `green`, `blue`, `purple`, `pink`, or
+    a vivid colour such as `"#00b0ff"`. With `none`, which thermal and depth cameras need, anyone
+    commands who is alone in the picture."""
     single: dict[Name, Name] = Field(default={})
-    """Gestures and their commands, or `firefighter` or `fr_gesture` for a ready mapping."""
+    """Gestures and their commands, or `firefighter` or `fr_gesture` for a ready mapping. See
+    docs/commands.md#single-commands."""
     tasks: Tasks | None = None
-    """`true` for the ready grammar."""
+    """`true` for the ready grammar, or the keys that differ from it. See
+    docs/commands.md#composed-tasks."""
     joint: Joint | None = None
+    """An action with a hand shape. It excludes `single` and `tasks`. See docs/joint-commands.md."""
     models: tuple[str, ...] = ()
     """Body models for gestures that are in neither ready vocabulary."""
     scene: Scene | None = None
-    """A fixed scene, which sets the limits."""
+    """A fixed scene, which sets the limits. Without this or `scene_model` it is unknown, and has
+    the strictest. See docs/scenes.md."""
     scene_model: str | None = Field(default=None, min_length=1)
-    """A classifier that finds the scene instead."""
+    """A classifier that finds the scene instead, by name or path."""
     heading: float | None = Field(default=None, ge=0, le=360)
-    """Degrees clockwise from north in which a fixed camera looks."""
+    """Degrees clockwise from north in which a fixed camera looks. Without it, directions are
+    relative to the camera."""
     fence: Fence = Fence()
+    """A circle that travels with each command, for the subscriber to enforce."""
     expiry: float = Field(default=3.0, ge=0.5, le=60)
     """Seconds after its gesture at which a command is no longer sent or to be obeyed."""
 

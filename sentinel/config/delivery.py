@@ -91,12 +91,14 @@ class Subscriber(Section):
     kind: ClassVar[str] = "subscriber"
 
     id: Identifier
-    """Names the subscriber in the log and the outbox, so that its address can change."""
+    """Names it in the log. No two subscribers of any kind share one. Waiting messages belong to the
+    id, so they follow a corrected address."""
     events: Events = ("*",)
-    """The types that it is sent. A "*" stands for any text, as in "alert.*", but alone it
-    leaves out commands."""
+    """The types that it is sent. A `*` stands for any text, as in `alert.*`, but alone it leaves
+    out commands. See docs/webhooks.md#events."""
     cameras: Annotated[tuple[Identifier, ...], Field(min_length=1)] | None = None
-    """Without it, every camera. Events about no camera in particular always pass."""
+    """The ids of the cameras to hear about. Without it, all. Events about no camera, such as a full
+    disk, always pass."""
     heartbeat: float | None = Field(default=None, ge=1, le=86400)
     """Seconds between the messages that say that Sentinel is running."""
 
@@ -110,28 +112,39 @@ class Webhook(Subscriber):
     kind = "webhook"
 
     url: Annotated[SecretStr, AfterValidator(_webhook_address)]
+    """An `http://` or `https://` address. One on the local network is fine, but a link-local one is
+    refused."""
     secret: SigningSecret
-    """Signs each message. The subscriber holds the same one."""
+    """Signs each message, and the subscriber holds the same one. It is `whsec_` and at least 24
+    random bytes in base64: `echo whsec_$(openssl rand -base64 32)`."""
     previous_secret: SigningSecret | None = None
     """Signs each message too, until the subscriber has changed to `secret`."""
     events: Events = ALERT_EVENTS
-    """A receiver that sends help for every message must never be given other types unasked."""
+    """The types that it is sent. A receiver may send help for every message, so it gets no others
+    unasked. A `*` stands for any text, also in types that later versions add, but alone it leaves
+    out commands. See docs/webhooks.md#events."""
 
 
 class Broker(Subscriber):
     kind = "mqtt"
 
     host: Annotated[str, AfterValidator(_broker_host)]
+    """A name or an address. The broker must speak MQTT 5."""
     port: int | None = Field(default=None, ge=1, le=65535)
     """Without one, 1883, or 8883 with `tls`."""
     username: str | None = None
+    """The broker's login."""
     password: SecretStr | None = None
+    """It needs a `username`."""
     tls: bool = False
+    """Encrypts, and checks the broker's certificate. For your own authority, set
+    `SSL_CERT_FILE`."""
     topic: Topic = "sentinel"
     """Begins every topic. Each Sentinel on one broker needs its own."""
     discovery: bool = True
     """Announces each camera's sensors to Home Assistant."""
     discovery_topic: Topic = "homeassistant"
+    """Begins the topics of those announcements."""
 
     @model_validator(mode="after")
     def _check_login(self) -> Self:
@@ -144,7 +157,7 @@ class Notification(Subscriber):
     kind = "notification"
 
     url: SecretStr
-    """An Apprise address, such as "ntfys://ntfy.example.org/guards"."""
+    """An Apprise address, such as `ntfys://ntfy.example.org/guards`."""
     events: Events = (
         "alert.raised",
         "alert.escalated",
@@ -152,6 +165,7 @@ class Notification(Subscriber):
         "system.raised",
         "system.cleared",
     )
+    """The types that it is sent. Commands cannot be among them. See docs/webhooks.md#events."""
 
     @model_validator(mode="after")
     def _check_events(self) -> Self:

@@ -34,12 +34,15 @@ class EvidenceStore(Section):
     folder: Path | None = None
     """A shared folder. It must exist, and the keys below are then left out."""
     bucket: Annotated[str, AfterValidator(_bucket)] | None = None
-    """An S3 bucket that exists, and any folder in it, such as "clips/site-1"."""
+    """An S3 bucket that exists, and any folder in it, such as `clips/site-1`."""
     endpoint: Annotated[str, AfterValidator(_endpoint)] | None = None
-    """Without one, Amazon S3."""
+    """The store's address. Without one, Amazon S3."""
     region: str = Field(default="us-east-1", pattern=r"^[A-Za-z0-9_-]+$")
+    """The bucket's region."""
     access_key: SecretStr | None = None
+    """Required for a bucket."""
     secret_key: SecretStr | None = None
+    """Required for a bucket."""
 
     @model_validator(mode="after")
     def _check_kind(self) -> Self:
@@ -55,16 +58,17 @@ class EvidenceStore(Section):
 
 class EvidenceSettings(Section):
     before: float = Field(default=3.0, ge=1, le=60)
-    """Seconds of video before the first fold."""
+    """Seconds of video before the first gesture."""
     after: float = Field(default=5.0, ge=1, le=60)
     """Seconds of video after the alert. The clip is ready that much later."""
     buffer_mb: int = Field(default=64, ge=1, le=2048)
     """The most memory that one camera's recent video may take."""
     possible_confidence: float = Field(default=CONFIDENT, gt=0, le=1)
-    """A fold this sure that raises no alert is listed for review. Lowering it lists more."""
+    """A gesture this sure that raises no alert is listed for review. Lowering it lists more."""
     possible_per_camera: int = Field(default=1000, ge=0, le=10_000)
     """How many possible signals each camera keeps with their pictures. 0 turns them off."""
     possible_clips: int = Field(default=50, ge=1, le=10_000)
     """How many of those keep their video too."""
     store: EvidenceStore | None = None
-    """Where finished clips and strips are kept. Without one, in the data folder."""
+    """Where finished clips and strips are kept. Without one, in the data folder. See
+    docs/evidence-store.md."""

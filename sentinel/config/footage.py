@@ -12,13 +12,15 @@ _GB = 10**9
 
 class Footage(Section):
     folders: tuple[Path, ...] = ()
-    """Folders on the server from which operators may pick recordings. They are only read."""
+    """Folders on the server from which operators may pick recordings. They are only read, and a
+    link that leads out of them is not followed."""
     max_upload_gb: float = Field(default=20, ge=0, le=10_000)
     """The largest upload. 0 allows none."""
     keep_free_gb: float = Field(default=2, ge=0, le=10_000)
-    """Uploads never take the last of the disk, which live alerts need."""
+    """An upload that would leave less disk than this is refused, since live alerts need it."""
     jobs: int | None = Field(default=None, ge=1, le=1024)
-    """The most cores that recordings are analysed on, each with its own copy of the models."""
+    """The most cores that the server analyses recordings on, each with its own copy of the models.
+    Without it, all."""
     sensor: NamedSensor = RGB
     """What made the recordings. `sentinel analyze --sensor` overrides it."""
 

@@ -54,15 +54,17 @@ Ring = Annotated[tuple[Name, ...], AfterValidator(_ring)]
 
 class Joint(Section):
     enrolment: str = Field(min_length=1)
-    """The operator's hand shapes: a file that `sentinel enroll` wrote."""
+    """One operator's hand shapes: a file that `sentinel enroll` wrote."""
     model: str = Field(default="actions.onnx", min_length=1)
-    """The body model that reads the six actions."""
+    """The body model that reads the six actions. It may be your own."""
     actions: Ring = ACTIONS
-    """The model's classes that are a1 to a6."""
+    """Six of the model's classes, a1 first, each beside those that it looks most like."""
     shapes: Ring | None = None
-    """The enrolled shapes that are g1 to g6, if they are not the standard ones."""
+    """Six of the enrolled shapes, g1 first and in the same manner, if they are not the standard
+    ones."""
     codebook: dict[Annotated[str, AfterValidator(_code)], Name] = Field(default={})
-    """Adds codes to the default ones, or gives them other commands."""
+    """Adds codes such as `g3a3` to the default ones, or gives them other commands. A code's two
+    numbers are both odd or both even."""
 
     @property
     def commands(self) -> dict[str, str]:

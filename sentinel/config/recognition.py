@@ -17,9 +17,11 @@ class Rule(Section):
     count: int = Field(default=3, ge=1, le=100)
     """How many times one person must make it. Lowering it brings more false alerts."""
     window: float = Field(default=10.0, gt=0, le=600)
-    """Seconds within which they must do so."""
+    """Seconds within which they must do so. Gestures under 0.2 s apart count as one, so a window
+    that is too short for its count is refused."""
     priority: Priority = "high"
-    """By default `medium` for `two_arm_wave`, which people also make in greeting."""
+    """Shown with the alert and sent to subscribers. By default `medium` for `two_arm_wave`, which
+    people also make in greeting."""
 
     @model_validator(mode="before")
     @classmethod
@@ -47,19 +49,23 @@ class Rule(Section):
 
 class Recognition(Section):
     detector: str = Field(default="auto", min_length=1)
-    """`auto`, `yolo`, `mediapipe`, or the name or path of an Ultralytics model."""
+    """`yolo`, `mediapipe`, or the name or path of an Ultralytics model. `auto` takes YOLO, and
+    MediaPipe with a notice when YOLO cannot be had. See docs/models.md."""
     device: str = Field(default="auto", min_length=1)
-    """Where the detector runs: `auto`, `cpu`, `cuda`, or OpenVINO's `gpu` or `npu`."""
+    """Where the detector runs: `cpu`, `cuda`, or OpenVINO's `gpu` or `npu`. `auto` takes an NVIDIA
+    GPU when it can, and otherwise the CPU. See docs/hardware.md."""
     precision: Literal["auto", "full"] = "auto"
     """`auto` lets the detector use 8-bit numbers on a CPU and 16-bit ones elsewhere."""
     decoder: str = Field(default="software", min_length=1)
-    """What decodes video: `software`, or hardware by FFmpeg's name for it, such as `cuda`."""
+    """What decodes video: `software`, or hardware by FFmpeg's name for it, such as `cuda` or
+    `vaapi`."""
     models: tuple[str, ...] = Field(default=("signal_for_help.onnx",), min_length=1)
-    """Gesture models, by name or path."""
+    """Models of hand or body gestures, by name or path. A body model runs only where a rule or a
+    command names one of its gestures. The two-arm wave needs none."""
     t_early: float = Field(default=0.6, gt=0, le=1)
     """The lead over the second class that decides a gesture before it ends."""
     t_late: float = Field(default=0.35, gt=0, le=1)
-    """The mean probability that decides a gesture at its end."""
+    """The mean probability that decides a hand gesture at its end. Body gestures need 0.7."""
 
     @field_validator("device")
     @classmethod

@@ -16,15 +16,20 @@ class Retention(Section):
     alerts_gb: Gigabytes = 5
     """Once the snapshots take more, the oldest alerts go."""
     clips_days: Days = 90
+    """From its last gesture until a clip goes, with its strip."""
     clips_gb: Gigabytes = 20
+    """Once the clips take more, the oldest go."""
     possible_days: Days = 30
     """From its review until a possible signal goes."""
     recordings_days: Days = 90
     """From its adding until a recording's findings go, and its video if it was uploaded."""
     uploads_gb: Gigabytes = 100
+    """Once the uploaded videos take more, the oldest go."""
     delivered_days: Days = 30
+    """From its delivery until a message leaves the log."""
     abandoned_days: Days = 0
     """From the last attempt at an undelivered message. Until it goes, its alert stays too."""
     commands_days: Days = 90
     """From its gesture until a command goes, with its messages."""
     audit_days: Days = 730
+    """From its writing until an entry leaves the audit log."""

@@ -49,8 +49,9 @@ class Span(Section):
     days: tuple[Day, ...] = Field(default=DAYS, min_length=1, max_length=7)
     """The days on which it starts."""
     start: Annotated[str, AfterValidator(_clock_time), AfterValidator(_start_time)]
+    """On the 24-hour clock, such as `"18:30"`."""
     end: Annotated[str, AfterValidator(_clock_time), AfterValidator(_end_time)]
-    """On the next day, unless it is later than `start`."""
+    """Likewise. It is on the next day, unless it is later than `start`."""
 
     def on(self, day: date, zone: ZoneInfo) -> tuple[datetime, datetime]:
         """Where a change of the clocks skips or repeats a time, the longer reading holds."""
@@ -60,8 +61,10 @@ class Span(Section):
 
 class Schedule(Section):
     time_zone: TimeZone
-    """Always named, since a server's own zone is often not the site's."""
+    """Such as `Europe/London`. It is always named, since a server's own zone is often not the
+    site's."""
     armed: tuple[Span, ...] = Field(min_length=1, max_length=28)
+    """The spans of the week in which gestures count."""
 
     def is_armed(self, at: datetime) -> bool:
         return any(start <= at < end for start, end in self._periods(at, days_ahead=1))

@@ -17,15 +17,16 @@ class Server(Section):
     port: int = Field(default=8470, ge=0, le=65535)
     """0 takes any free port."""
     public_url: Annotated[str, AfterValidator(checks.site_address)] | None = None
-    """The address that staff open, which is also the one used in links."""
+    """The address that staff open, which links use too. It is needed to reach Sentinel by a host
+    name or through a proxy."""
     https: bool = False
-    """Without a `certificate`, Sentinel makes its own."""
+    """Encrypts the dashboard. Without a `certificate`, Sentinel makes its own."""
     certificate: str | None = None
     """A PEM file with the server's certificate, followed by any intermediate ones."""
     key: str | None = None
     """A PEM file with the certificate's private key, which has no passphrase."""
     trusted_proxies: tuple[IPvAnyNetwork, ...] = ()
-    """The reverse proxies whose X-Forwarded-For header is believed."""
+    """The addresses and networks of the reverse proxies whose `X-Forwarded-For` is believed."""
 
     @property
     def names(self) -> set[str]:

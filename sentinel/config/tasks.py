@@ -10,6 +10,7 @@ from sentinel.config.base import Name, Section
 
 class Meaning(Section):
     name: Name
+    """What subscribers receive. A name alone stands for this key."""
     then: Literal["direction", "number"] | dict[Name, Name] | None = None
     """What must follow: pointing, counted fingers, or one of these gestures with its value."""
 
@@ -47,7 +48,9 @@ class Tasks(Section):
     cancel: Name = "evacuate"
     """The gesture that drops the task being composed."""
     metres_per_finger: float = Field(default=10.0, gt=0, le=1000)
+    """The distance that each counted finger adds."""
     seconds_per_finger: float = Field(default=60.0, gt=0, le=3600)
+    """What each adds to a time limit."""
     timeout: float = Field(default=15.0, ge=3, le=120)
     """Seconds without a new part, after which the task is dropped."""
 

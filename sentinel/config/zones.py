@@ -17,8 +17,10 @@ _EDGE = 1e-6
 
 class Zone(Section):
     kind: Literal["watch", "ignore"]
+    """A gesture counts inside a watch zone and outside every ignore zone."""
     points: tuple[Point, ...] = Field(max_length=40)
-    """The corners, in order around the outline."""
+    """The corners in order around the outline, as `[x, y]` from `[0, 0]` at the top left to `[1,
+    1]`."""
 
     @field_validator("points")
     @classmethod
