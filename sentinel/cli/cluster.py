@@ -2,14 +2,12 @@
 
 import logging
 import socket
-import time
 from typing import Annotated, Literal
 
 import typer
 
 from sentinel.cli.lifetime import until_stopped
 from sentinel.cores import usable_cores
-from sentinel.errors import SentinelError
 
 log = logging.getLogger(__name__)
 
@@ -44,16 +42,11 @@ def cluster(
     except ValueError as error:
         raise typer.BadParameter(str(error)) from None
     load_ray(may_make_token=role == "head")
-    from sentinel.workers.cluster.node import Offer, jobs_for, running_node
+    from sentinel.workers.cluster.node import Offer, jobs_for, outwait, running_node
 
     cores = cores or usable_cores()
     jobs = jobs_for(cores) if jobs is None else jobs
     offer = Offer(name or socket.gethostname(), cores if cameras else 0, jobs, first_port)
     with until_stopped(), running_node(address, offer, is_head=role == "head") as node:
         log.info('"%s" is in the cluster at %s.', offer.name, address)
-        while node.remaining_processes_alive():
-            time.sleep(0.2)
-        raise SentinelError(
-            "This machine has left the cluster: it lost touch with the head, or Ray failed. "
-            f'Start it again. Ray\'s logs are in "{node.get_logs_dir_path()}".'
-        )
+        outwait(node)

@@ -65,7 +65,8 @@ class ClusterCrew:
         self._threads.shutdown(cancel_futures=True)
 
     def _observe(self, piece: Piece, config: Config) -> Generator[instalments.Instalment]:
-        task = _OBSERVE.remote(_absolute(piece), _for_tasks(config), self._code, self._method)
+        arguments = _absolute(piece), _for_tasks(config), self._code, self._method
+        task: Any = _OBSERVE.remote(*arguments)
         try:
             self._wait_for(task)
             for instalment in task:

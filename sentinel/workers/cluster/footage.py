@@ -60,5 +60,6 @@ def _as_task() -> Iterator[None]:
         yield
     except SentinelError as error:
         here = ray.get_runtime_context().get_node_id()
-        name = next(node["NodeName"] for node in ray.nodes() if node["NodeID"] == here)
+        nodes = ray.nodes()  # type: ignore[no-untyped-call]
+        name = next(node["NodeName"] for node in nodes if node["NodeID"] == here)
         raise SentinelError(f'On the machine "{name}": {error}') from None

@@ -5,10 +5,12 @@ Import it after `load_ray`.
 
 import os
 import socket
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NoReturn
 
 from ray._private.accelerators import NvidiaGPUAcceleratorManager
 from ray._private.node import Node
@@ -37,7 +39,7 @@ _SYSTEM = {
     "health_check_period_ms": 1000,
     "health_check_timeout_ms": 1500,
     "health_check_failure_threshold": 4,
-    # A call to a machine that is cut off would otherwise hang for seven minutes.
+    # A call to a machine that is cut off would otherwise hang for many minutes.
     "grpc_client_keepalive_time_ms": 5000,
     "grpc_client_keepalive_timeout_ms": 20_000,
     # Ray would run cameras below everything else on the machine.
@@ -86,7 +88,7 @@ def running_node(address: str, offer: Offer, *, is_head: bool) -> Iterator[Node]
         resources={FOOTAGE: offer.footage_jobs},
         object_store_memory=256 * 2**20,
         temp_dir=str(_private_folder() / "ray"),
-        include_log_monitor=False,
+        include_log_monitor=False,  # type: ignore[arg-type]
         no_monitor=True,
         dashboard_port=None,
     )
@@ -102,6 +104,17 @@ def running_node(address: str, offer: Offer, *, is_head: bool) -> Iterator[Node]
         yield node
     finally:
         node.kill_all_processes(check_alive=False, allow_graceful=True)
+
+
+def outwait(node: Node) -> NoReturn:
+    """`ray start --block` would stay up, with nothing to do, after a process that ended cleanly."""
+    while node.remaining_processes_alive():  # type: ignore[no-untyped-call]
+        time.sleep(0.2)
+    logs = node.get_logs_dir_path()  # type: ignore[no-untyped-call]
+    raise SentinelError(
+        "This machine has left the cluster: it lost touch with the head, or Ray failed. "
+        f'Start it again. Ray\'s logs are in "{logs}".'
+    )
 
 
 def jobs_for(cores: int) -> int:

@@ -91,6 +91,11 @@ def test_a_machine_needs_the_heads_token(cluster):
     assert "token cannot be read" in refusal("join", cluster.address, RAY_AUTH_TOKEN="")
 
 
+def test_without_the_extra_it_says_what_to_install(cluster, tmp_path):
+    (tmp_path / "ray.py").write_text("raise ModuleNotFoundError")
+    assert "[cluster]" in refusal("join", cluster.address, PYTHONPATH=str(tmp_path))
+
+
 def test_a_machine_needs_the_heads_version(cluster, tmp_path):
     (tmp_path / "sentinel_alerts-9.9.dist-info").mkdir()
     (tmp_path / "sentinel_alerts-9.9.dist-info/METADATA").write_text("Version: 9.9\n")
