@@ -5,6 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from pydantic.json_schema import GenerateJsonSchema
+
+from sentinel.config.sensor import Sensor
 from sentinel.config.site import Config
 
 type Schema = dict[str, Any]
@@ -16,7 +19,13 @@ MARK = "<!-- `make docs` writes what follows from the docstrings in sentinel/con
 def page() -> str:
     """The prose that is there, and fresh tables below it."""
     prose = PAGE.read_text("utf-8").partition(MARK)[0]
-    return prose + MARK + "\n".join(Tables(Config.model_json_schema()).lines()) + "\n"
+    schema = Config.model_json_schema(schema_generator=AsWritten)
+    return prose + MARK + "\n".join(Tables(schema).lines()) + "\n"
+
+
+class AsWritten(GenerateJsonSchema):
+    def encode_default(self, dft: Any) -> Any:
+        return dft.name if isinstance(dft, Sensor) else super().encode_default(dft)
 
 
 class Tables:
@@ -110,12 +119,7 @@ def _yaml(value: object) -> str:
 def _meaning(field: Schema) -> str:
     """A docstring names a page by its path, which reads well in the source and the API too."""
     text = " ".join(field["description"].split())
-    return re.sub(r"docs/(([\w-]+)\.md(?:#([\w-]+))?)", _link, text)
-
-
-def _link(found: re.Match[str]) -> str:
-    target, name, anchor = found.groups()
-    return f"[{(anchor or name).replace('-', ' ')}]({target})"
+    return re.sub(r"docs/(([\w-]+\.md)(#[\w-]+)?)", r"[\2](\1)", text)
 
 
 if __name__ == "__main__":
