@@ -8,7 +8,7 @@ cameras:
   #   name: Lobby
   #   location: Ground floor, by the main entrance
   #   instructions: Radio the patrol.   # Shown with each alert.
-  #   url: rtsp://192.0.2.10:554/stream1   # The main stream: hands need the pixels.
+  #   url: rtsp://192.0.2.10:554/stream1   # The main stream: docs/placing-cameras.md.
   #   username: viewer
   #   password: ${LOBBY_PASSWORD}
   #   sensor: rgb                    # Or thermal, thermal-black-hot or depth: docs/sensors.md.
@@ -56,6 +56,7 @@ alarms:
 evidence:
   before: 3                          # Seconds of clip before the first fold,
   after: 5                           # and after the alert.
+  # store: {folder: /mnt/nas/sentinel}   # Or S3: docs/evidence-store.md.
 
 footage:
   # folders: [/srv/recordings]       # Where operators may pick recordings to search.
@@ -80,3 +81,6 @@ database:
 
 workers:
   cameras_per_process: 8             # Cameras in one process share one copy of the models.
+
+cluster:
+  # address: 10.0.0.1:6379           # Runs cameras and footage on several machines: docs/cluster.md.
