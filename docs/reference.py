@@ -57,7 +57,7 @@ class Tables:
 
     def _model(self, field: Schema) -> str | None:
         """The model with keys of its own that `field` holds, alone or in a list or a mapping."""
-        name = field.get("$ref", "").rpartition("/")[2]
+        name: str = field.get("$ref", "").rpartition("/")[2]
         if "properties" in self._definitions.get(name, ()):
             return name
         return next(filter(None, map(self._model, _choices(field) + _entries(field))), None)
