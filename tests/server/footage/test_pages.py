@@ -53,6 +53,7 @@ def test_a_damaged_h265_file_is_picked_and_seeks_to_the_right_picture(browser, s
     page.get_by_role("button", name="Pick from the server").click()
     page.get_by_role("button", name=str(shelf)).click()
     page.get_by_role("button", name="Analyse yard.mkv").click()
+    expect(page.get_by_role("button", name="Queued yard.mkv")).to_be_disabled()
     assert_accessible(page)
     page.get_by_role("button", name="Done").click()
     page.get_by_role("link", name="yard.mkv").click()

@@ -44,6 +44,7 @@ export function offerPicker(onPicked) {
       try {
         await post("footage/picks", { path: entry.path });
         setText(button, "Queued");
+        button.setAttribute("aria-label", `Queued ${entry.name}`);
         setText(note, `${entry.name} is queued.`);
         onPicked();
       } catch (error) {
