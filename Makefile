@@ -14,9 +14,10 @@ need_python = $(call is_python,$($1),$2) || \
 demo: .venv/run
 	$(BIN)/sentinel demo
 
-WORKERS ?= 2
+# One more than two cores, since many tests wait. More would starve the jobs of low priority.
+WORKERS ?= 3
 test: lint
-	$(BIN)/pytest --numprocesses $(WORKERS) --dist loadfile
+	$(BIN)/pytest --numprocesses $(WORKERS) --dist loadfile --no-loadscope-reorder
 
 lint: .venv/dev
 	$(BIN)/ruff check .

@@ -1,10 +1,9 @@
 """What a guard hears, in a real browser that reaches the server by name over plain HTTP."""
 
-import shutil
 import socket
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from sqlalchemy import text
 
 from sentinel.cli.service import running
@@ -13,7 +12,7 @@ from sentinel.config.server import Server
 from sentinel.config.site import Config
 from sentinel.store.database import open_database
 from tests.support.api import entry_link
-from tests.support.browser import errors_of
+from tests.support.browser import chromium, errors_of
 from tests.support.control_room import EAR, HAND_TUNE, HIDE, LOST_TUNE, OTHER_TUNE, filming
 from tests.support.sightings import sighting
 from tests.support.waiting import until
@@ -24,10 +23,9 @@ CAMERA_IDS = [f"camera-{number}" for number in range(16)]
 
 @pytest.fixture(scope="module")
 def browser(missing):
-    binary = shutil.which("chromium") or missing("needs chromium on PATH")
     flags = [f"--host-resolver-rules=MAP {HOST} 127.0.0.1", "--no-proxy-server"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=binary, args=flags)
+    with chromium(missing, *flags) as browser:
+        yield browser
 
 
 @pytest.fixture

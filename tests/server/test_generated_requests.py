@@ -15,7 +15,6 @@ from pathlib import Path
 
 import pytest
 import schemathesis
-from argon2 import PasswordHasher, profiles
 from flask import has_request_context
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
@@ -26,7 +25,6 @@ from schemathesis.specs.openapi.checks import response_schema_conformance
 from sentinel.config.camera import Camera
 from sentinel.config.footage import Footage
 from sentinel.config.schedule import time_zones
-from sentinel.store import credentials
 from sentinel.store.database import open_database
 from sentinel.store.footage import names
 from sentinel.store.footage.archive import Archive
@@ -52,7 +50,6 @@ def shelf(tmp_path):
 def cut_off(site, tmp_path, shelf, monkeypatch):
     """The site, with an archive that nothing analyses and no way to a camera."""
     site.cameras.inspector = FakeInspector()
-    monkeypatch.setattr(credentials, "_hasher", PasswordHasher.from_parameters(profiles.CHEAPEST))
     with open_database(None, tmp_path) as database:
         footage = Footage(folders=[shelf], keep_free_gb=0)
         # No courier empties this outbox.

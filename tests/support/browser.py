@@ -15,11 +15,13 @@ expect.set_options(timeout=30_000)
 
 
 @contextmanager
-def chromium(missing):
-    """`missing` is the fixture."""
-    binary = shutil.which("chromium") or missing("needs chromium on PATH")
+def chromium(missing, *flags):
+    """`missing` is the fixture. The shell is the same engine, without a window's costly parts."""
+    binary = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    if binary is None:
+        missing("needs chromium-headless-shell or chromium on PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=binary)
+        yield playwright.chromium.launch(executable_path=binary, args=flags)
 
 
 def errors_of(page):

@@ -11,7 +11,7 @@ from sentinel.gestures.inputs import CROP_PX
 from sentinel.gestures.model import GestureModel
 from sentinel.gestures.recogniser import NetworkRecogniser
 from sentinel.hands.pose import HandPose
-from sentinel.training.custom.plan import Plan
+from sentinel.training.custom.plan import DESIGNS, Plan
 from sentinel.training.data.clip import Clip
 from sentinel.training.data.hands import ClipHand
 from sentinel.training.data.readers import Readers
@@ -56,6 +56,8 @@ def clips_of(tmp_path):
 @pytest.fixture
 def brief(monkeypatch):
     monkeypatch.setattr(recipe, "_MIN_STEPS_PER_EPOCH", 2)
+    for name, design in DESIGNS.items():
+        monkeypatch.setitem(DESIGNS, name, replace(design, batch_size=design.batch_size // 4))
 
 
 def test_a_two_handed_gesture_is_told_from_its_half_and_reported_once(tmp_path, readers, clips_of):
