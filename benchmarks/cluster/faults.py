@@ -11,7 +11,7 @@ Figures = dict[str, float]
 
 
 def kill_worker(rig: Rig) -> Figures:
-    """A power cut, just as the machine reports a signal."""
+    """Every process of the machine, just as it reports a signal."""
     victim = rig.busiest()
     number, began_s = rig.timetable.wait_for(0.5), time.monotonic()
     rig.cluster.kill(victim)
@@ -61,6 +61,7 @@ def kill_head(rig: Rig) -> Figures:
     rig.cluster.kill("head")
     status = rig.servers[-1].process.wait(PATIENCE_S)
     figures = {"server_status": status, "server_ended_s": round(time.monotonic() - began_s)}
+    figures["said_why"] = "head is lost" in rig.servers[-1].log
     rig.serve()
     for machine in rig.cluster.machines.values():
         machine.process.wait(PATIENCE_S)

@@ -42,6 +42,9 @@ _SYSTEM = {
     # A call to a machine that is cut off would otherwise hang for many minutes.
     "grpc_client_keepalive_time_ms": 5000,
     "grpc_client_keepalive_timeout_ms": 20_000,
+    # Larger replies go by the object store, and Ray ends a server that finds its own one gone.
+    "max_direct_call_object_size": 64 * 2**20,
+    "task_rpc_inlined_bytes_limit": 64 * 2**20,
     # Ray would run cameras below everything else on the machine.
     "worker_niceness": 0,
     # A process keeps its models between two pieces of footage.
