@@ -11,6 +11,8 @@ log = logging.getLogger(__name__)
 _LONGEST_SLEEP_S = 60.0
 _AFTER_TROUBLE_S = 0.5
 _FINISH_S = 5.0
+_SAVED_AT_ONCE = 25
+"""A person's alert may have to wait for one such transaction."""
 
 
 class Clerk:
@@ -30,7 +32,7 @@ class Clerk:
         changes = self._outbox.changes
         while True:
             revision, is_last_round = changes.revision, self._closed.is_set()
-            caught_up = self._catch_up()
+            caught_up = self._catch_up(None if is_last_round else _SAVED_AT_ONCE)
             if is_last_round:
                 return
             if caught_up:
@@ -38,10 +40,10 @@ class Clerk:
             else:
                 self._closed.wait(_AFTER_TROUBLE_S)
 
-    def _catch_up(self) -> bool:
+    def _catch_up(self, most: int | None) -> bool:
         try:
             self._outbox.load()
-            self._outbox.save()
+            self._outbox.save(most)
         except Exception as error:
             if (cause := cause_of(error)) != self._failure:
                 log.error("The delivery log is falling behind: %s. Retrying.", cause)

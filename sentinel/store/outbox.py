@@ -139,8 +139,10 @@ class Outbox:
                 if not (lane := self.lanes[subscriber]).holds(message_id):
                     lane.offer(_letter(session.get_one(Message, message_id)), saved=True)
 
-    def save(self) -> None:
-        letters = [letter for lane in self.lanes.values() for letter in lane.unsaved()]
+    def save(self, most: int | None = None) -> None:
+        """If more than `most` letters wait, `changes` announces the rest."""
+        unsaved = [letter for lane in self.lanes.values() for letter in lane.unsaved()]
+        letters = unsaved[:most]
         disabled = set(self.disabled_subscribers())
         if not letters and disabled == self._saved_as_disabled:
             return
@@ -162,6 +164,8 @@ class Outbox:
         self._saved_as_disabled = disabled
         for letter in letters:
             self.lanes[letter.subscriber].note_saved(letter)
+        if len(letters) < len(unsaved):
+            self.changes.announce()
 
     def letters(
         self, event_type: str, body: str, camera_ids: tuple[str, ...], key: str | None

@@ -133,8 +133,9 @@ class Watchdog:
             refusal = f"The database cannot be written: {cause_of(error)}."
         # First, so that a restart can clear whatever a subscriber has been told of.
         self._backlog.save()
-        self._send_unstored()
-        if not refusal and self._unstored():
+        if refusal:
+            self._send_unstored()
+        elif self._unstored():
             refusal = "The database is refusing an alert. See the log."
         self.storage_problem = survey.folder_problem(self._folder) or refusal
 
