@@ -2,7 +2,7 @@
 
 python -m benchmarks.site [--cameras 1000] [--seconds 60] [--bursts 3] [--lost 100]
 
-The server, PostgreSQL, Chromium and the subscriber are real. The camera workers are simulated.
+The server, Ray, PostgreSQL, Chromium and the subscriber are real. The camera workers are simulated.
 """
 
 import os
@@ -39,7 +39,7 @@ def main(
         describe_start(rig, cameras)
         rig.open_wall()
         time.sleep(_SETTLE_S)
-        began_s, cpu_s, sent = time.monotonic(), rig.cpu_s(), rig.fleet.traffic()
+        began_s, cpu_s, sent = time.monotonic(), rig.cpu_s(), rig.traffic()
         psutil.cpu_percent()
         phases = {"One a second": trickle(rig, rng, cameras, seconds, every_s=1.0)}
         describe_use(rig, time.monotonic() - began_s, cpu_s, sent)
@@ -70,7 +70,7 @@ def outage(rig: Rig, rng: random.Random, cameras: int, lost: int) -> list[str]:
     """Alerts come from just before the system alert is due, until its gathering must be over."""
     if not lost:
         return []
-    rig.fleet.lose(range(cameras - lost, cameras))
+    rig.lose(range(cameras - lost, cameras))
     time.sleep(Alarms().fault_after - 1)
     return trickle(rig, rng, max(cameras - lost, 1), 15, every_s=0.5)
 
@@ -87,7 +87,7 @@ def describe_start(rig: Rig, cameras: int) -> None:
         print(f"{path} draws its cameras in {load_s:.2f} s.")
 
 
-def describe_use(rig: Rig, for_s: float, cpu_s: dict[str, float], sent: Counter[str]) -> None:
+def describe_use(rig: Rig, for_s: float, cpu_s: dict[str, float], sent: tuple[int, int]) -> None:
     cores = [f"{name} {(now - cpu_s[name]) / for_s:.2f}" for name, now in rig.cpu_s().items()]
     print(f"Cores: {', '.join(cores)}.")
     print(f"The machine's {os.cpu_count()} were {psutil.cpu_percent():.0f}% busy,", end=" ")
@@ -95,9 +95,9 @@ def describe_use(rig: Rig, for_s: float, cpu_s: dict[str, float], sent: Counter[
     server = psutil.Process(rig.server_pid)
     print(f"The server has {server.memory_info().rss / 1e6:.0f} MB,", end=" ")
     print(f"{server.num_threads()} threads and {server.num_fds()} open files.")
-    traffic = (rig.fleet.traffic() - sent).most_common()
-    rates = [f"{kind} {8 * size / for_s / 1e6:.1f}" for kind, size in traffic]
-    print(f"Mbit/s from the workers: {', '.join(rates)}.", flush=True)
+    calls, preview_bytes = np.subtract(rig.traffic(), sent) / for_s
+    print(f"It calls its workers {calls:.0f} times a second,", end=" ")
+    print(f"and they make {8 * preview_bytes / 1e6:.0f} Mbit/s of previews.", flush=True)
 
 
 def describe_delays(rig: Rig, phases: dict[str, list[str]]) -> None:

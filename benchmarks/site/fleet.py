@@ -1,14 +1,12 @@
-"""Every camera worker of the site, played by one process with a socket to the server for each."""
+"""Every camera worker of the site, played by one Ray actor with a real mailbox for each."""
 
-import pickle
 import random
 import threading
 import time
 import uuid
-from collections import Counter
-from contextlib import suppress
 from datetime import UTC, datetime
-from multiprocessing.connection import Connection, Listener, wait
+
+import ray
 
 from benchmarks.site import conditions
 from benchmarks.site.conditions import Pictures, number_of
@@ -25,7 +23,10 @@ from sentinel.store.records import (
     Preview,
     Sighting,
 )
-from sentinel.workers.messages import Heartbeat, Orders, Report
+from sentinel.workers.cluster.mailbox import Bundle, Mailbox, Receipt
+from sentinel.workers.messages import Heartbeat, Orders, Stop
+
+NAME = "fleet"
 
 _TICK_S = 0.025
 _FPS = 15
@@ -37,19 +38,28 @@ _PEOPLE = tuple(
 
 
 class Fleet:
-    def __init__(self, address: str, pictures: Pictures) -> None:
+    def __init__(self, pictures: Pictures) -> None:
         self.pictures = pictures
         self.lost = range(0)
         """The numbers of the cameras behind a dead switch."""
-        self.sent_bytes: Counter[str] = Counter()
-        self._workers: list[_Worker] = []
-        self._listener = Listener(address, backlog=1024)
-        for job in (self._accept, self._run):
-            threading.Thread(target=job, daemon=True).start()
+        self._workers: dict[str, _Worker] = {}
+        threading.Thread(target=self._run, daemon=True).start()
+
+    def exchange(self, news: Orders | Stop | None, receipt: Receipt) -> tuple[str, Bundle]:
+        """As a camera actor's. A caller with no receipt yet is given a worker of its own."""
+        worker = self._workers.get(receipt.life) or _Worker(self)
+        if isinstance(news, Stop):
+            worker.close()
+        elif news:
+            worker.orders = news
+        bundle = worker.collect(receipt)
+        self._workers[bundle.receipt.life] = worker
+        worker.collections += 1
+        return ray.get_runtime_context().get_node_id(), bundle
 
     def signal(self, alerts: dict[str, str]) -> None:
         """Takes an alert's id for each camera."""
-        for worker in self._workers:
+        for worker in list(self._workers.values()):
             for camera in worker.orders.cameras:
                 if camera.id in alerts:
                     worker.send(_sighting(alerts[camera.id], camera, self.pictures.snapshot))
@@ -57,67 +67,50 @@ class Fleet:
     def lose(self, numbers: range) -> None:
         self.lost = numbers
 
-    def traffic(self) -> Counter[str]:
-        return self.sent_bytes.copy()
-
-    def _accept(self) -> None:
-        while True:
-            self._workers = [*self._workers, _Worker(self._listener.accept(), self)]
+    def traffic(self) -> tuple[int, int]:
+        """The server's calls so far, and the bytes of previews made."""
+        workers = list(self._workers.values())
+        return sum(each.collections for each in workers), sum(e.preview_bytes for e in workers)
 
     def _run(self) -> None:
         while True:
-            workers = {
-                each.connection: each for each in self._workers if not each.connection.closed
-            }
-            for connection in wait(workers, 0):
-                workers[connection].obey()
-            for worker in workers.values():
+            for worker in list(self._workers.values()):
                 worker.report(time.monotonic())
             time.sleep(_TICK_S)
 
 
-class _Worker:
-    def __init__(self, connection: Connection, fleet: Fleet) -> None:
-        self.connection = connection
-        self.orders = Orders(())
+class _Worker(Mailbox):
+    def __init__(self, fleet: Fleet) -> None:
+        super().__init__()
+        self.collections = self.preview_bytes = 0
         self._fleet = fleet
-        self._sending = threading.Lock()
         self._due_s: dict[str, float] = {}
         self.send(DetectorStatus("simulated", None))
 
-    def obey(self) -> None:
-        try:
-            self.orders = self.connection.recv()
-        except EOFError, OSError:
-            self.connection.close()
-
-    def send(self, report: Report) -> None:
-        message = pickle.dumps(report)
-        with self._sending, suppress(OSError):
-            self._fleet.sent_bytes[type(report).__name__] += len(message)
-            self.connection.send_bytes(message)
-
     def report(self, now_s: float) -> None:
         cameras, pictures = self.orders.cameras, self._fleet.pictures
-        if self._is_due("heartbeat", conditions.HEARTBEAT_S, now_s):
+        if self._is_time_for("heartbeat", conditions.HEARTBEAT_S, now_s):
             statuses = {each.id: self._status(each.id, now_s) for each in cameras}
             self.send(Heartbeat(statuses, loads={key: _load(key, now_s) for key in statuses}))
-        if self._is_due("hands", conditions.HAND_SIZES_S, now_s):
+        if self._is_time_for("hands", conditions.HAND_SIZES_S, now_s):
             for camera in cameras:
                 if _is_busy(camera.id, now_s):
                     sizes = [HandSize(random.random(), random.random(), 48.0) for _ in _PEOPLE]
                     self.send(HandSizes(camera.id, 1920, 1080, tuple(sizes)))
         for key in self.orders.previews:
             is_busy = _is_busy(key, now_s)
-            is_due = self._is_due(f"{key} {is_busy}", conditions.PREVIEW_S[is_busy], now_s)
+            is_due = self._is_time_for(f"{key} {is_busy}", conditions.PREVIEW_S[is_busy], now_s)
             if is_due and self._status(key, now_s).watched:
                 jpeg = random.choice(pictures.previews)
+                self.preview_bytes += len(jpeg)
                 self.send(Preview(key, jpeg, 1920, 1080, _PEOPLE if is_busy else ()))
-        if cameras and self._is_due("fold", conditions.POSSIBLE_SIGNAL_S / len(cameras), now_s):
+        if cameras and self._is_time_for(
+            "fold", conditions.POSSIBLE_SIGNAL_S / len(cameras), now_s
+        ):
             seen = _sighting(str(uuid.uuid4()), random.choice(cameras), pictures.snapshot)
             self.send(PossibleSighting(seen, 2))
 
-    def _is_due(self, job: str, period_s: float, now_s: float) -> bool:
+    def _is_time_for(self, job: str, period_s: float, now_s: float) -> bool:
         if job not in self._due_s or now_s - self._due_s[job] > 1:
             self._due_s[job] = now_s + random.uniform(0, period_s)
         if is_due := now_s >= self._due_s[job]:

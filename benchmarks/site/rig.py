@@ -9,20 +9,21 @@ import uuid
 from collections.abc import Iterable
 from contextlib import ExitStack, closing
 from multiprocessing import get_context
-from multiprocessing.managers import BaseManager
 from pathlib import Path
 
 import psutil
+import ray
 from playwright.sync_api import sync_playwright
 from sqlalchemy import create_engine, text
 
 from benchmarks.dashboard import VIEWPORT, WATCH
 from benchmarks.processes import own_cpu_s, tree_cpu_s
-from benchmarks.site import conditions
-from benchmarks.site.fleet import Fleet
+from benchmarks.site import conditions, fleet
 from benchmarks.site.room import Room
-from benchmarks.site.server import SiteServer
+from benchmarks.site.server import ServerProcess
+from sentinel.workers.cluster.connection import connect
 from tests.support.postgres import postgres
+from tests.support.ray import loopback_cluster
 from tests.support.receiver import SECRET, receiving
 
 # Notes when the frame that first holds each alert's card has been drawn.
@@ -35,14 +36,6 @@ _NOTE_CARDS = """() => {
     requestAnimationFrame(() => scheduler.postTask(note, { priority: "user-blocking" }));
   }).observe(document.getElementById("open-alerts"), { childList: true });
 }"""
-
-
-class _Process(BaseManager):
-    """Holds an object in a process of its own."""
-
-
-_Process.register("Fleet", Fleet)
-_Process.register("SiteServer", SiteServer)
 
 
 class Rig:
@@ -58,13 +51,20 @@ class Rig:
         url = enter(postgres(sys.exit, durable=True)).get_secret_value()
         self._database = create_engine(url, isolation_level="AUTOCOMMIT")
         stack.callback(self._database.dispose)
-        config, address = self.folder / "config.yaml", str(self.folder / "fleet")
+        config = self.folder / "config.yaml"
         webhook = {"id": "dispatch", "url": self.receiver.url, "secret": SECRET, "events": ["*"]}
         conditions.write_config(config, cameras, url, webhook)
-        fleet, server = (enter(_Process(ctx=get_context("spawn"))) for _ in range(2))
-        self.fleet = fleet.Fleet(address, self.pictures)
-        self.opening = enter(closing(server.SiteServer(config, address))).opening()
-        self.server_pid, self._fleet_pid = server._process.pid, fleet._process.pid
+        cluster = enter(loopback_cluster())
+        self._ray_pid = cluster.machines["head"].process.pid
+        connect(cluster.address)
+        stack.callback(ray.shutdown)
+        # Each of the server's calls waits in a thread.
+        options = {"name": fleet.NAME, "namespace": fleet.NAME, "max_concurrency": cameras // 4 + 8}
+        self.fleet = ray.remote(fleet.Fleet).options(**options).remote(self.pictures)
+        self.traffic()
+        server = enter(ServerProcess(ctx=get_context("spawn")))
+        self.opening = enter(closing(server.SiteServer(config, cluster.address))).opening()
+        self.server_pid = server._process.pid
         self._database_pid = psutil.Process(self.ask_database("SELECT pg_backend_pid()")).ppid()
         others = psutil.Process().children()
         chromium = enter(sync_playwright()).chromium
@@ -89,7 +89,7 @@ class Rig:
         """Someone signals on each of these cameras, now. Returns the ids of their alerts."""
         alerts = {conditions.camera_id(number): str(uuid.uuid4()) for number in numbers}
         self._signalled_at |= dict.fromkeys(alerts.values(), time.time())
-        self.fleet.signal(alerts)
+        ray.get(self.fleet.signal.remote(alerts))
         return list(alerts.values())
 
     def delays_s(self, alert_ids: list[str]) -> tuple[list[float], list[float]]:
@@ -100,12 +100,19 @@ class Rig:
         )
         return wall, webhook
 
+    def lose(self, numbers: range) -> None:
+        ray.get(self.fleet.lose.remote(numbers))
+
+    def traffic(self) -> tuple[int, int]:
+        return ray.get(self.fleet.traffic.remote())
+
     def cpu_s(self) -> dict[str, float]:
         return {
             "server": own_cpu_s(self.server_pid),
             "PostgreSQL": tree_cpu_s(self._database_pid),
             "Chromium": tree_cpu_s(self._browser.pid),
-            "the rest of the rig": own_cpu_s(self._fleet_pid, os.getpid()),
+            "Ray and the fleet": tree_cpu_s(self._ray_pid),
+            "the rest of the rig": own_cpu_s(os.getpid()),
         }
 
     def ask_database(self, query: str):

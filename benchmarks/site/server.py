@@ -1,23 +1,23 @@
-"""The server as `serve` assembles it, but for workers that are sockets to the fleet."""
+"""The server as `serve` assembles it on a cluster, but with the fleet for its camera actors."""
 
 import logging
-import os
 import secrets
-import socket
-import threading
 import time
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import dataclass
-from multiprocessing.connection import Client
+from functools import partial
+from multiprocessing.managers import BaseManager
 from pathlib import Path
 
+import ray
+
+from benchmarks.site import fleet
 from sentinel.cli.service import running
 from sentinel.config.loading import load_config
-from sentinel.store.board import Board
-from sentinel.store.records import Finding, Machine
-from sentinel.workers.messages import Orders
-from sentinel.workers.worker import THIS_MACHINE, Worker
+from sentinel.workers.cluster.hosts import ClusterHosts
+from sentinel.workers.cluster.remote import ActorWorker
+from sentinel.workers.worker import Worker
+from tests.support.waiting import until
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +30,7 @@ class Opening:
 
 
 class SiteServer:
-    def __init__(self, config_path: Path, fleet_address: str) -> None:
+    def __init__(self, config_path: Path, head: str) -> None:
         logging.basicConfig(filename=config_path.with_name("server.log"))
         logging.getLogger("sentinel").setLevel(logging.INFO)
         began_s, self._stack = time.monotonic(), ExitStack()
@@ -39,10 +39,9 @@ class SiteServer:
         folder = config_path.with_name("data")
         service = self._stack.enter_context(running(config, folder, lambda _: None))
         site = service.site
-        service.supervisor.hosts = _FleetHosts(fleet_address, site.board, site.recorder.submit)
+        service.supervisor.hosts = _FleetHosts(head, config, site.board, site.recorder.submit)
         service.supervisor.start()
-        while any(status.state == "connecting" for _, status in site.board.standing()):
-            time.sleep(0.05)
+        until(lambda: len(site.board.loads) == len(config.cameras), 120)
         start_s = time.monotonic() - began_s
         user = site.users.add("admin", secrets.token_urlsafe(), "admin")
         entry_path, (_, token) = (
@@ -58,47 +57,14 @@ class SiteServer:
         self._stack.close()
 
 
-class _FleetHosts:
-    is_local = False
+class ServerProcess(BaseManager):
+    """Holds a `SiteServer` in a process of its own."""
 
-    def __init__(self, address: str, board: Board, on_finding: Callable[[Finding], None]) -> None:
-        self._arguments = address, board, on_finding
 
+ServerProcess.register("SiteServer", SiteServer)
+
+
+class _FleetHosts(ClusterHosts):
     def launch(self, cameras: int) -> Worker:
-        return _FleetWorker(*self._arguments)
-
-    def machines(self) -> list[Machine]:
-        return [Machine(THIS_MACHINE, "simulated", "", True, 1)]
-
-    def close(self) -> None:
-        """Its workers are ended by their keepers."""
-
-
-class _FleetWorker(Worker):
-    def __init__(self, address: str, board: Board, on_finding: Callable[[Finding], None]) -> None:
-        super().__init__(board, on_finding)
-        self._orders: Orders | None = None
-        self._connection = Client(address)
-        self._listener = threading.Thread(target=self._listen, name="worker reports", daemon=True)
-        self._listener.start()
-
-    @property
-    def alive(self) -> bool:
-        return self._listener.is_alive()
-
-    def order(self, orders: Orders) -> None:
-        if orders != self._orders:
-            self._orders = orders
-            self._connection.send(orders)
-
-    def end(self) -> str:
-        with socket.socket(fileno=os.dup(self._connection.fileno())) as own:
-            own.shutdown(socket.SHUT_RDWR)
-        self._listener.join()
-        self._connection.close()
-        return "A simulated worker was ended."
-
-    def _listen(self) -> None:
-        with suppress(EOFError, OSError):
-            while True:
-                self.hear(self._connection.recv())
+        find = partial(ray.get_actor, fleet.NAME, namespace=fleet.NAME)
+        return ActorWorker(self._board, self._on_finding, self._roll, find, "a fleet")
