@@ -2,6 +2,8 @@
 
 Any thread may read its dicts. `cameras`, `pauses` and `rounds` are replaced when they change, and
 only then. The rest change many times a second and in place, so copy one to walk through it.
+
+Routine reports take no lock: hundreds of workers' threads that once queue for one never catch up.
 """
 
 import logging
@@ -37,6 +39,10 @@ def _disarmed(status: CameraStatus) -> CameraStatus:
     if status.fault in ("covered", "frozen"):
         return CameraStatus("disarmed", f"Outside its armed hours. {status.detail}", status.fault)
     return CameraStatus("disarmed", "Outside its armed hours.")
+
+
+def _only[Value](keys: Collection[str], values: dict[str, Value]) -> dict[str, Value]:
+    return {key: value for key, value in values.copy().items() if key in keys}
 
 
 class Board:
@@ -80,13 +86,13 @@ class Board:
                 key for key, new in wanted.items() if new.is_watched_like(self.cameras.get(key))
             }
             self.statuses = {k: self.statuses[k] if k in same else _CONNECTING for k in wanted}
-            self._reported = {key: last for key, last in self._reported.items() if key in same}
+            self._reported = _only(same, self._reported)
             self.cameras = wanted
-            self.pauses = {key: pause for key, pause in pauses.items() if key in wanted}
-            self.reaches = {key: reach for key, reach in self.reaches.items() if key in wanted}
-            self.loads = {key: load for key, load in self.loads.items() if key in same}
-            self._previews = {key: last for key, last in self._previews.items() if key in same}
-            self._asked_at_s = {k: at_s for k, at_s in self._asked_at_s.items() if k in wanted}
+            self.pauses = _only(wanted, dict(pauses))
+            self.reaches = _only(wanted, self.reaches)
+            self.loads = _only(same, self.loads)
+            self._previews = _only(same, self._previews)
+            self._asked_at_s = _only(wanted, self._asked_at_s)
             self._minute = None
             self.keep_time(datetime.now(UTC))
 
@@ -110,14 +116,15 @@ class Board:
         return pause.until if pause else None
 
     def set_status(self, camera_id: str, status: CameraStatus) -> None:
+        if status == self._reported.get(camera_id):
+            return
         with self._lock:
-            if status != self._reported.get(camera_id) and self._is_connected(camera_id):
+            if self._is_connected(camera_id):
                 self._reported[camera_id] = status
                 self._show(self.cameras[camera_id], datetime.now(UTC))
 
     def set_loads(self, loads: Mapping[str, CameraLoad]) -> None:
-        with self._lock:
-            self.loads |= {key: load for key, load in loads.items() if self._is_connected(key)}
+        self.loads.update({key: load for key, load in loads.items() if self._is_connected(key)})
 
     def set_round(self, camera_id: str, number: int) -> None:
         with self._lock:
@@ -142,10 +149,11 @@ class Board:
         return camera_id in self.cameras and camera_id not in self.pauses
 
     def add_hand_sizes(self, report: HandSizes) -> None:
-        with self._lock:
-            if self._is_connected(report.camera_id):
-                reach = self.reaches.get(report.camera_id, Reach())
-                self.set_reach(report.camera_id, reach.with_sizes(report))
+        before = self.reaches.get(key := report.camera_id)
+        after = (before or Reach()).with_sizes(report)
+        # It may have been reset meanwhile.
+        if self._is_connected(key) and self.reaches.get(key) is before:
+            self.reaches[key] = after
 
     def set_reach(self, camera_id: str, reach: Reach) -> None:
         with self._lock:
@@ -162,13 +170,11 @@ class Board:
 
     def want_previews(self, camera_ids: Iterable[str]) -> None:
         """Has their workers make them for the next few seconds."""
-        with self._lock:
-            self._asked_at_s |= dict.fromkeys(self.cameras.keys() & camera_ids, time.monotonic())
+        self._asked_at_s.update(dict.fromkeys(self.cameras.keys() & camera_ids, time.monotonic()))
 
     def set_preview(self, preview: Preview) -> None:
-        with self._lock:
-            if self._is_connected(preview.camera_id):
-                self._previews[preview.camera_id] = time.monotonic(), preview
+        if self._is_connected(preview.camera_id):
+            self._previews[preview.camera_id] = time.monotonic(), preview
 
     def previews_after(
         self, cursor: float, camera_ids: Collection[str]
