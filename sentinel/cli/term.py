@@ -37,6 +37,7 @@ from sentinel.store.servers.mirror import Mirror
 from sentinel.store.servers.rounds import Rounds
 from sentinel.store.servers.stand_ins import DistantDesk, DistantOutbox, DistantWatchdog
 from sentinel.store.spool import Spool
+from sentinel.store.system.backlog import Backlog
 from sentinel.store.system.ledger import Ledger
 from sentinel.store.system.watchdog import Watchdog
 from sentinel.store.tables.alerts import StoredAlert
@@ -133,7 +134,8 @@ def _open_site(stack: ExitStack, premises: Premises, is_in_charge: bool) -> Site
             herald = Herald(database, member, _digest(config), board, desk, watchdog, outbox)
             enter(closing(Rounds("post for the other servers", herald.take_turn)))
     else:
-        watchdog = DistantWatchdog(Ledger(database, outbox, alerts.changes), desk.mirror)
+        ledger = Ledger(database, outbox, alerts.changes)
+        watchdog = DistantWatchdog(ledger, Backlog(folder), desk.mirror)
         follow = partial(desk.mirror.take_turn, alerts.changes)
         enter(closing(Rounds("follow the server in charge", follow)))
     if member:

@@ -35,7 +35,7 @@ class Outbox:
         messages or undo its records. So `is_in_charge` is asked within each transaction.
         """
         self._database = database
-        self._is_in_charge = is_in_charge or (lambda _: True)
+        self.is_in_charge = is_in_charge or (lambda _: True)
         self.changes = Changes()
         """Announces that there is something to load or save."""
         wanting = [Subscriber(id=each) if isinstance(each, str) else each for each in subscribers]
@@ -133,7 +133,7 @@ class Outbox:
             .order_by(Message.created_at)
         )
         with self._database.reading() as session:
-            if not self._is_in_charge(session):
+            if not self.is_in_charge(session):
                 return
             for message_id, subscriber in session.execute(query).all():
                 if not (lane := self.lanes[subscriber]).holds(message_id):
@@ -147,7 +147,7 @@ class Outbox:
         if not letters and disabled == self._saved_as_disabled:
             return
         with self._database.writing() as session:
-            is_in_charge = self._is_in_charge(session)
+            is_in_charge = self.is_in_charge(session)
             for letter in letters:
                 if (
                     is_in_charge

@@ -108,8 +108,8 @@ def state(query: StateQuery) -> StateOut:
         if revision != query.revision:
             site.alerts.changes.wait(revision, _HOLD_S)
         revision, faults = query.revision, [unreadable(error)]
-    roster: Roster = current_app.extensions.setdefault("roster", Roster(site))
-    system_alerts, news = site.watchdog.open_alerts(), roster.since(query.cameras_revision)
+    roster: Roster = current_app.extensions.setdefault("roster", Roster())
+    system_alerts, news = site.watchdog.open_alerts(), roster.since(site, query.cameras_revision)
     if any(alert.kind == "storage" and not alert.mending for alert in system_alerts):
         faults = []
     return StateOut(

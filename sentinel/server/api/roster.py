@@ -50,43 +50,44 @@ class _Line:
 
 
 class Roster:
-    def __init__(self, site: Site) -> None:
-        self._site = site
+    """It holds no site, since a server that takes charge or stands down gets a new one."""
+
+    def __init__(self) -> None:
         self._lock = threading.Lock()
         self._lines: dict[str, _Line] = {}
         self._edition = secrets.token_hex(8)
         """Changes as cameras come and go. No other server or later run has the same."""
         self._round = 0
 
-    def since(self, revision: str) -> RosterNews:
+    def since(self, site: Site, revision: str) -> RosterNews:
         """Every camera, unless `revision` is of this edition."""
         edition, _, digits = revision.partition("-")
         with self._lock:
-            self._update()
+            self._update(site)
             is_whole = edition != self._edition or not digits.isdecimal()
             seen = 0 if is_whole else int(digits)
             cameras = [line.camera for line in self._lines.values() if line.changed_in_round > seen]
             return RosterNews(f"{self._edition}-{self._round}", cameras, is_whole)
 
-    def _update(self) -> None:
+    def _update(self, site: Site) -> None:
         self._round += 1
-        posts, minute = self._site.commands.posts(), time.time() // 60
+        posts, minute = site.commands.posts(), time.time() // 60
         lines = {
-            camera.id: self._line(camera, status, posts.get(camera.id), minute)
-            for camera, status in self._site.board.standing()
+            camera.id: self._line(site, camera, status, posts.get(camera.id), minute)
+            for camera, status in site.board.standing()
         }
         if list(lines) != list(self._lines):
             self._edition = secrets.token_hex(8)
         self._lines = lines
 
     def _line(
-        self, camera: Camera, status: CameraStatus, post: Post | None, minute: float
+        self, site: Site, camera: Camera, status: CameraStatus, post: Post | None, minute: float
     ) -> _Line:
-        key, board = camera.id, self._site.board
+        key, board = camera.id, site.board
         load, before = board.loads.get(key), self._lines.get(key)
         shortfall = Shortfall.of([load]) if load and status.state == "behind" else None
         dozing = bool(load and load.recent.frames_unchanged)
-        commands = CommandingOut.of(post, self._site) if post else None
+        commands = CommandingOut.of(post, site) if post else None
         timing = board.pauses.get(key), minute if camera.schedule else None
         causes = camera, status, shortfall, dozing, commands, timing
         if before and before.causes == causes:

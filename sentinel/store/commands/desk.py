@@ -18,6 +18,7 @@ from queue import SimpleQueue
 from sentinel.commands import HOVER, Command, Limits, Reason
 from sentinel.config.camera import Camera
 from sentinel.config.delivery import COMMAND
+from sentinel.errors import SentinelError
 from sentinel.store.board import Board
 from sentinel.store.changes import Changes
 from sentinel.store.commands.audience import unheard
@@ -56,7 +57,7 @@ class Desk:
         self._stopped = self._closed = False
         self._posts = {post.camera.id: post for post in map(self._open_post, cameras) if post}
         self._obeyed = {post.suspension for post in self._posts.values()}
-        self._ledger = Ledger(database, self._note_stored)
+        self._ledger = Ledger(database, outbox.is_in_charge, self._note_stored)
         for warning in unheard(cameras, [lane.subscriber for lane in outbox.lanes.values()]):
             log.warning("%s", warning)
         if self._posts:
@@ -121,6 +122,8 @@ class Desk:
 
     def _set_suspension(self, camera_id: str, suspension: Suspension | None) -> bool:
         with self._lock:
+            if self._closed:
+                raise SentinelError("This server is standing down. Try again in a few seconds.")
             post = self._posts[camera_id]
             self._obeyed.add(suspension)
             if bool(post.suspension) == bool(suspension):

@@ -21,8 +21,14 @@ _MOST_WAITING = 1000
 
 
 class Ledger:
-    def __init__(self, database: Database, on_stored: Callable[[list[Issued]], None]) -> None:
+    def __init__(
+        self,
+        database: Database,
+        is_in_charge: Callable[[Session], bool],
+        on_stored: Callable[[list[Issued]], None],
+    ) -> None:
         self._database = database
+        self._is_in_charge = is_in_charge
         self._on_stored = on_stored
         self._commands: dict[str, Issued] = {}
         self._suspensions: dict[str, Suspension | None] = {}
@@ -85,10 +91,15 @@ class Ledger:
     ) -> bool:
         try:
             with self._database.writing() as session:
+                # A server that has been replaced may stop a vehicle, but never set one going.
+                is_in_charge = self._is_in_charge(session)
                 for issued in commands.values():
+                    if not (is_in_charge or issued.is_hover):
+                        issued.end("withdrawn")
                     _write_command(session, issued)
                 for camera_id, suspension in suspensions.items():
-                    _write_suspension(session, camera_id, suspension)
+                    if is_in_charge or suspension:
+                        _write_suspension(session, camera_id, suspension)
         except Exception as error:
             if (cause := cause_of(error)) != self._failure:
                 log.error("Cannot store commands, so only hover is sent: %s. Retrying.", cause)

@@ -50,18 +50,23 @@ class Herald:
         self._posted: Controls | None = None
         self._posted_at_s = self._adopted_at_s = -math.inf
         self._cursor = 0.0
-        self._has_posted_pictures = False
+        # The server that it replaces may have.
+        self._has_posted_pictures = True
 
     def take_turn(self) -> None:
-        """A server that is alone does nothing."""
-        if not (self._member.others or self._has_posted_pictures):
+        """A server that is alone posts nothing, and one that was replaced does nothing."""
+        has_audience = self._member.others or self._has_posted_pictures
+        is_time_to_adopt = time.monotonic() - self._adopted_at_s >= _ADOPT_EVERY_S
+        if not (has_audience or is_time_to_adopt):
             return
         with self._database.out_of_turn() as connection:
-            if self._member.lease.holds(connection):
+            if not self._member.lease.holds(connection):
+                return
+            if has_audience:
                 answer_all(connection, self._actions, lambda: self._post_state(connection))
                 self._post_state(connection)
                 self._post_pictures(connection)
-        if time.monotonic() - self._adopted_at_s >= _ADOPT_EVERY_S:
+        if is_time_to_adopt:
             # What a server did while it was cut off reaches the database once it is back.
             self._adopted_at_s = time.monotonic()
             self._watchdog.adopt_stored()

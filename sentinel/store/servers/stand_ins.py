@@ -14,6 +14,7 @@ from sentinel.store.database import Database
 from sentinel.store.lane import Letter, Standing
 from sentinel.store.outbox import Outbox
 from sentinel.store.servers.mirror import Mirror
+from sentinel.store.system.backlog import Backlog
 from sentinel.store.system.ledger import Ledger
 from sentinel.store.system.records import SystemAlert
 
@@ -46,9 +47,14 @@ class DistantDesk:
 
 
 class DistantWatchdog:
-    def __init__(self, ledger: Ledger, mirror: Mirror) -> None:
+    def __init__(self, ledger: Ledger, backlog: Backlog, mirror: Mirror) -> None:
+        """Hands over the `backlog` of its time in charge, so that its successor clears them."""
         self.ledger = ledger
         self._mirror = mirror
+        for event in backlog.events:
+            ledger.store([event])
+        backlog.remove(backlog.events)
+        backlog.save()
 
     @property
     def storage_problem(self) -> str | None:

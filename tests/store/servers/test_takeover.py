@@ -7,11 +7,13 @@ from datetime import UTC, datetime
 
 import httpx
 import pytest
+from sqlalchemy import make_url
 
 from sentinel.cli.service import running
 from sentinel.config.site import Config
 from sentinel.store.outbox import Outbox
 from sentinel.store.tables.commands import StoredSuspension
+from tests.support.api import signed_in_client
 from tests.support.command import sentinel
 from tests.support.commanding import commanding
 from tests.support.dashboard_client import first_admin
@@ -154,5 +156,21 @@ def test_signalling_after_a_resolution_elsewhere_is_news_even_unstored(
             lambda: (
                 first.site.alerts.report_unstored(again)
                 or again.id in sent(receiver, "alert.raised")
+            )
+        )
+
+
+def test_a_read_only_database_is_reported_as_unavailable(settings, own_url, alerts, tmp_path):
+    role, alert = make_url(own_url.get_secret_value()).username, alerts.record(sighting())
+    with running(Config(**settings | {"database": {"url": own_url}}), tmp_path, print) as server:
+        client = signed_in_client(server.site)
+        with cut_off(own_url):
+            administer(own_url, f"ALTER ROLE {role} SET default_transaction_read_only = on")
+        refusal = client.post(f"/api/v1/alerts/{alert.id}/acknowledge")
+        assert (refusal.status_code, "read-only" in refusal.json["error"]) == (503, True)
+        assert client.get("/api/v1/state").json["alerts"][0]["state"] == "new"
+        until(
+            lambda: (
+                client.get("/healthz").status_code == 503 and server.site.watchdog.storage_problem
             )
         )
