@@ -40,12 +40,10 @@ class Alerts:
         self.changes = Changes()
         """Announces each commit."""
 
-    def record(self, sighting: Sighting, by: str | None = None) -> StoredAlert | None:
-        """Returns the alert if the sighting raised one, and None if it extended one.
-
-        `by` is the operator who raised it, where no rule did.
-        """
-        alert = self._record(sighting, by)
+    def record(self, sighting: Sighting) -> StoredAlert | None:
+        """Returns the alert if the sighting raised one, and None if it extended one."""
+        with self.changing() as session:
+            alert = self.record_in(session, sighting, by=None)
         self._signallers.note(sighting)
         return alert
 
@@ -54,26 +52,26 @@ class Alerts:
         if self._signallers.note(sighting):
             self.reports.unstored(new_alert(sighting), _step("raised", at=sighting.seen_at))
 
-    def _record(self, sighting: Sighting, by: str | None) -> StoredAlert | None:
-        with self._changing() as session:
-            earlier = _alerts_of_signaller(session, sighting)
-            if any(sighting.id in (alert.id, alert.last_sighting_id) for alert in earlier):
+    def record_in(self, session: Session, sighting: Sighting, by: str | None) -> StoredAlert | None:
+        """As `record`, within `changing`. `by` is the operator who raised it, if no rule did."""
+        earlier = _alerts_of_signaller(session, sighting)
+        if any(sighting.id in (alert.id, alert.last_sighting_id) for alert in earlier):
+            return None
+        for alert in earlier:
+            pause = sighting.started_at - alert.last_seen_at
+            if alert.state != "resolved" and pause <= LONGEST_PAUSE:
+                _extend(alert, sighting)
                 return None
-            for alert in earlier:
-                pause = sighting.started_at - alert.last_seen_at
-                if alert.state != "resolved" and pause <= LONGEST_PAUSE:
-                    _extend(alert, sighting)
-                    return None
-            alert = new_alert(sighting)
-            session.add(alert)
-            session.flush()
-            session.add(Snapshot(alert_id=alert.id, jpeg=sighting.jpeg))
-            self._log(session, alert, _step("raised", by, at=None if by else sighting.seen_at))
-            return alert
+        alert = new_alert(sighting)
+        session.add(alert)
+        session.flush()
+        session.add(Snapshot(alert_id=alert.id, jpeg=sighting.jpeg))
+        self._log(session, alert, _step("raised", by, at=None if by else sighting.seen_at))
+        return alert
 
     def escalate(self, alert_id: str) -> bool:
         """Does nothing, and returns False, if it was acknowledged or escalated meanwhile."""
-        with self._changing() as session:
+        with self.changing() as session:
             alert = _locked(session, alert_id)
             if not alert or alert.state != "new" or alert.escalated_at or alert.trial:
                 return False
@@ -84,14 +82,14 @@ class Alerts:
 
     def acknowledge(self, alert_id: str, user: str) -> StoredAlert | None:
         """The first to acknowledge keeps the credit, and becomes the owner."""
-        with self._changing() as session:
+        with self.changing() as session:
             alert = _locked(session, alert_id)
             if alert and alert.state == "new":
                 self._acknowledge(session, alert, user)
             return alert
 
     def take_over(self, alert_id: str, user: str) -> StoredAlert | None:
-        with self._changing() as session:
+        with self.changing() as session:
             alert = _locked(session, alert_id)
             if alert and alert.state == "resolved":
                 raise WrongStateError("This alert is resolved, so there is nothing to take over.")
@@ -103,7 +101,7 @@ class Alerts:
             return alert
 
     def add_note(self, alert_id: str, user: str, note: str) -> StoredAlert | None:
-        with self._changing() as session:
+        with self.changing() as session:
             if alert := _locked(session, alert_id):
                 self._log(session, alert, _step("noted", user, note=note))
             return alert
@@ -112,7 +110,7 @@ class Alerts:
         self, alert_id: str, user: str, outcome: Outcome | None = None, note: str = ""
     ) -> StoredAlert | None:
         """The first to resolve decides the outcome. A latecomer's note is still kept."""
-        with self._changing() as session:
+        with self.changing() as session:
             alert = _locked(session, alert_id)
             if alert and alert.state != "resolved":
                 step = _step("resolved", user, outcome, note)
@@ -135,7 +133,7 @@ class Alerts:
         self, alert_id: str, user: str, outcome: Outcome, note: str = ""
     ) -> StoredAlert | None:
         """Changes the outcome of a resolved alert. The timeline keeps the earlier one."""
-        with self._changing() as session:
+        with self.changing() as session:
             alert = _locked(session, alert_id)
             if alert and alert.state != "resolved":
                 raise WrongStateError("This alert is still open. Resolve it to give it an outcome.")
@@ -181,7 +179,7 @@ class Alerts:
             return session.scalar(select(Snapshot.jpeg).where(Snapshot.alert_id == alert_id))
 
     @contextmanager
-    def _changing(self) -> Iterator[Session]:
+    def changing(self) -> Iterator[Session]:
         with self._database.writing() as session:
             yield session
             self._database.tell(session, "alerts")

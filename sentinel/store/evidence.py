@@ -92,8 +92,11 @@ class Evidence:
         session.execute(delete(StoredClip).where(StoredClip.id.in_(clip_ids)))
 
     def give_up_videos(self, clip_ids: list[str]) -> None:
-        """Each keeps its strip, and says what became of its video."""
-        kept = select(StoredClip).where(StoredClip.id.in_(clip_ids), StoredClip.state != "failed")
+        """Each keeps its strip, and says what became of its video. One just raised is spared."""
+        raised = select(StoredPossible.id).filter_by(state="raised")
+        kept = select(StoredClip).where(
+            StoredClip.id.in_(clip_ids), StoredClip.id.not_in(raised), StoredClip.state != "failed"
+        )
         with self._database.writing() as session:
             for stored in session.scalars(kept):
                 stored.state, stored.problem = "failed", MADE_WAY

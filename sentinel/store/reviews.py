@@ -1,7 +1,6 @@
 """Possible signals: listed in silence, then dismissed, or raised as alerts, by an operator."""
 
 import logging
-import threading
 from dataclasses import replace
 from datetime import UTC, datetime
 
@@ -32,21 +31,18 @@ class Reviews:
         self._evidence = evidence
         self._most_per_camera = most_per_camera
         self._most_clips = most_clips
-        # Raising takes two transactions, and nothing may dismiss or drop the signal between them.
-        self._deciding = threading.Lock()
 
     def add(self, possible: PossibleSighting) -> None:
         """Adding one twice does no harm."""
-        with self._deciding:
-            with self._database.writing() as session:
-                if session.get(StoredPossible, possible.id) is None:
-                    session.add(_new_signal(possible))
-                ranked = _most_wanted_first(session, possible.sighting.camera_id)
-                surplus = ranked[self._most_per_camera :]
-                self._drop(session, surplus)
-            for signal_id in surplus:
-                self._evidence.remove_files(signal_id)
-            self._evidence.give_up_videos(ranked[self._most_clips : self._most_per_camera])
+        with self._database.writing() as session:
+            if session.get(StoredPossible, possible.id) is None:
+                session.add(_new_signal(possible))
+            ranked = _most_wanted_first(session, possible.sighting.camera_id)
+            surplus = ranked[self._most_per_camera :]
+            self._drop(session, surplus)
+        for signal_id in surplus:
+            self._evidence.remove_files(signal_id)
+        self._evidence.give_up_videos(ranked[self._most_clips : self._most_per_camera])
 
     def get(self, signal_id: str) -> StoredPossible | None:
         with self._database.reading() as session:
@@ -75,24 +71,19 @@ class Reviews:
 
     def dismiss(self, signal_id: str, user: str) -> StoredPossible | None:
         """Changes only an open signal. Returns None if there is no such signal."""
-        with self._deciding:
-            return self._decide(signal_id, "dismissed", user, allowed=("open",))
+        with self._database.writing() as session:
+            signal = session.get(StoredPossible, signal_id)
+            if signal and signal.state == "open":
+                _decide(signal, "dismissed", user)
+            return signal
 
     def raise_alert(self, signal_id: str, user: str) -> StoredPossible | None:
         """The alert takes the signal's id. Raising it again does nothing."""
-        with self._deciding:
-            if sighting := self.sighting(signal_id):
-                self._alerts.record(_as_of_now(sighting), by=user)
-            return self._decide(signal_id, "raised", user, allowed=("open", "dismissed"))
-
-    def _decide(
-        self, signal_id: str, state: ReviewState, user: str, allowed: tuple[ReviewState, ...]
-    ) -> StoredPossible | None:
-        with self._database.writing() as session:
+        with self._alerts.changing() as session:
             signal = session.get(StoredPossible, signal_id)
-            if signal and signal.state in allowed:
-                signal.state, signal.reviewed_by = state, user
-                signal.reviewed_at = datetime.now(UTC)
+            if signal and signal.state in ("open", "dismissed"):
+                self._alerts.record_in(session, _as_of_now(from_json(signal.sighting)), by=user)
+                _decide(signal, "raised", user)
             return signal
 
     def _drop(self, session: Session, signal_ids: list[str]) -> None:
@@ -105,6 +96,10 @@ class Reviews:
             else:
                 signal.state, signal.sighting = "dropped", b""
                 log.warning('An unreviewed possible signal on "%s" is dropped.', signal.camera_id)
+
+
+def _decide(signal: StoredPossible, state: ReviewState, user: str) -> None:
+    signal.state, signal.reviewed_by, signal.reviewed_at = state, user, datetime.now(UTC)
 
 
 def _most_wanted_first(session: Session, camera_id: str) -> list[str]:

@@ -247,3 +247,14 @@ def test_a_raised_signal_is_an_alert_from_now_with_its_clip(reviews, alerts, evi
     assert alert.raised_at - signal.sighting.seen_at >= timedelta(hours=1)
     assert (alert.trial, alert.repeats, alerts.timeline(alert.id)[0].actor) == (False, 0, "guard")
     assert evidence.clips_of(alert)[0].state == "ready"
+
+
+def test_a_signal_keeps_its_clip_if_another_server_makes_room_while_it_is_raised(
+    database, reviews, alerts, evidence, listed, monkeypatch
+):
+    seen, elsewhere = listed(), Reviews(database, alerts, evidence, 1, 1)
+    monkeypatch.setattr(alerts.changes, "announce", lambda: elsewhere.add(possible()))
+    assert reviews.raise_alert(seen.id, "guard").state == "raised"
+    # As if that server had ranked it just before.
+    evidence.give_up_videos([seen.id])
+    assert evidence.clips_of(alerts.get(seen.id))[0].video
