@@ -45,14 +45,16 @@ class Fleet:
         self._workers: dict[str, _Worker] = {}
         threading.Thread(target=self._run, daemon=True).start()
 
-    def exchange(self, news: Orders | Stop | None, receipt: Receipt) -> tuple[str, Bundle]:
+    def exchange(
+        self, news: Orders | Stop | None, receipt: Receipt, least_wait_s: float
+    ) -> tuple[str, Bundle]:
         """As a camera actor's. A caller with no receipt yet is given a worker of its own."""
         worker = self._workers.get(receipt.life) or _Worker(self)
         if isinstance(news, Stop):
             worker.close()
         elif news:
             worker.orders = news
-        bundle = worker.collect(receipt)
+        bundle = worker.collect(receipt, least_wait_s)
         self._workers[bundle.receipt.life] = worker
         worker.collections += 1
         return ray.get_runtime_context().get_node_id(), bundle

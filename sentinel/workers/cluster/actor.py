@@ -22,13 +22,15 @@ class CameraActor:
         pressure = Pressure(Path(context.get_temp_dir(), f"pressure-{self._machine_id}"))
         threading.Thread(target=self._work, args=(config, pressure), daemon=True).start()
 
-    def exchange(self, news: Orders | Stop | None, receipt: Receipt) -> tuple[str, Bundle]:
+    def exchange(
+        self, news: Orders | Stop | None, receipt: Receipt, least_wait_s: float = 0.0
+    ) -> tuple[str, Bundle]:
         """Gives its machine's id and its reports. Repeating a call does no harm."""
         if isinstance(news, Stop):
             self._stopping.set()
         elif news:
             self._mailbox.orders = news
-        return self._machine_id, self._mailbox.collect(receipt)
+        return self._machine_id, self._mailbox.collect(receipt, least_wait_s)
 
     def _work(self, config: Config, pressure: Pressure) -> None:
         work(config, pressure, self._mailbox, self._stopping)

@@ -65,7 +65,7 @@ class Mailbox(Uplink):
             self._is_closed = True
             self._changed.notify()
 
-    def collect(self, receipt: Receipt) -> Bundle:
+    def collect(self, receipt: Receipt, least_wait_s: float = 0.0) -> Bundle:
         """Waits a moment, unless an alert or a command comes."""
         asked_at_s = time.monotonic()
         with self._changed:
@@ -73,7 +73,7 @@ class Mailbox(Uplink):
                 self._kept.popleft()
                 self._collected += 1
             wait_s = _WAIT_WITH_PREVIEWS_S if self.previews_wanted else _WAIT_S
-            self._changed.wait_for(self._is_due, wait_s)
+            self._changed.wait_for(self._is_due, max(wait_s, least_wait_s))
             kept = tuple(itertools.islice(self._kept, _MOST_AT_ONCE))
             latest, self._latest = self._latest, {}
             return Bundle(

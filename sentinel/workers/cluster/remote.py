@@ -25,6 +25,8 @@ log = logging.getLogger(__name__)
 UNPLACED_AFTER_S = 15.0
 _UNHEARD_AFTER_S = 4.0
 _POLL_S = 0.5
+_WAIT_PER_CAMERA_S, _LONGEST_WAIT_S = 0.001, 1.5
+"""A call costs the server over a millisecond, so on a large site routine reports gather longer."""
 
 
 class ActorWorker(Worker):
@@ -105,7 +107,8 @@ class ActorWorker(Worker):
         delivered: Orders | Stop | None = None
         while not self._is_given_up() and not self.failure:
             news, called_at_s = self._news, time.monotonic()
-            call = actor.exchange.remote(None if news is delivered else news, self._receipt)
+            wait_s = min(_WAIT_PER_CAMERA_S * len(self._board.cameras), _LONGEST_WAIT_S)
+            call = actor.exchange.remote(None if news is delivered else news, self._receipt, wait_s)
             if not (answer := self._await(call)):
                 continue
             machine_id, bundle = answer

@@ -1,3 +1,4 @@
+import threading
 import time
 from dataclasses import replace
 
@@ -66,3 +67,9 @@ def test_only_a_quick_call_tells_how_wrong_a_clock_is():
     bundle = replace(mailbox.collect(Receipt()), held_s=0.25, sent_at=now + 60)
     assert clock_ahead_s(bundle, 0.27, now) == pytest.approx(60, abs=0.02)
     assert clock_ahead_s(bundle, 5.0, now) is None
+
+
+def test_an_alert_cuts_short_the_long_wait_of_a_large_site():
+    mailbox, seen = Mailbox(), sighting()
+    threading.Timer(0.5, mailbox.send, [seen]).start()
+    assert mailbox.collect(Receipt(), least_wait_s=3600).reports == (seen,)
