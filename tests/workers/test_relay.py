@@ -2,8 +2,11 @@ import itertools
 import time
 from contextlib import contextmanager
 
+import pytest
+
 from sentinel.commands import Prompt
 from sentinel.config.camera import Camera
+from sentinel.inference.work import Work
 from sentinel.store.records import CommandReport, Sighting
 from sentinel.workers.messages import Orders
 from sentinel.workers.pressure import Cut, Pressure
@@ -94,6 +97,14 @@ def test_a_camera_that_takes_commands_neither_dozes_nor_rests():
         assert not rig.scheduler.may_rest()
 
 
-def test_an_operator_is_watched_in_full():
-    with watched(([], [Prompt("ready", WOODS)])) as rig:
-        until(rig.scheduler.must_wake)
+@pytest.mark.parametrize(("state", "is_spared"), [("ready", True), ("no_operator", False)])
+def test_overload_rations_glances_but_not_the_search_for_an_operator(state, is_spared):
+    with watched(([], [Prompt(state, WOODS)])) as rig:
+        until(lambda: len(rig.stepped_s) > 1)
+    for cut in (Cut.SEARCHES, Cut.GLANCES):
+        rig.pressure.impose(cut, time.monotonic() + 600)
+    rig.scheduler.end_frame(cpu_s=1)
+    for time_s in (1000, 1000.1):
+        rig.scheduler.begin_frame(time_s, time.monotonic())
+        admitted = [rig.scheduler.admits(work) for work in (Work.PEOPLE, Work.GLANCE)]
+    assert admitted == [is_spared, False]
