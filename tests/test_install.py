@@ -9,8 +9,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from sentinel.simulation.recording import write_video
-from sentinel.simulation.scenes import hand_past_door
+from tests.support.batches import signalling_images, write_images
 from tests.support.command import sentinel
 
 CHECKOUT = Path(__file__).parents[1]
@@ -22,9 +21,8 @@ def pip(*arguments):
 
 @pytest.fixture(scope="module")
 def clip(tmp_path_factory):
-    path = tmp_path_factory.mktemp("footage") / "door.mp4"
-    write_video(hand_past_door(0), path)
-    return path
+    _, images = signalling_images()
+    return write_images(tmp_path_factory.mktemp("footage") / "door.mp4", images)
 
 
 @pytest.fixture(scope="module", params=["wheel", "git"])

@@ -57,10 +57,13 @@ def test_the_copy_sees_the_people_that_the_original_sees_in_real_pictures(origin
     assert agreement(YoloDetector(original), YoloDetector(original, int8=True), pictures) > 0.85
 
 
-def test_a_damaged_copy_is_made_again(original, copies):
-    for weights in copies.glob("*/model.bin"):
-        weights.write_bytes(b"")
+def test_a_damaged_copy_is_made_again(original, maker, copies):
+    runs = maker()
+    int8.load_fastest(original)
+    (weights,) = copies.glob("*/model.bin")
+    weights.write_bytes(b"")
     assert is_int8(int8.load_fastest(original))
+    assert runs() == 2
 
 
 def test_a_model_whose_copy_fails_the_check_runs_as_it_is_and_is_not_copied_again(

@@ -54,9 +54,14 @@ def test_a_wave_on_thermal_video_raises_an_alert(shared, tmp_path, bits, hot):
     assert_one_wave_alert(analyse("thermal-black-hot" if hot == "black" else "thermal", path))
 
 
-def test_a_wave_on_depth_video_raises_an_alert_and_no_hand_counts_as_read(tmp_path):
-    write_depth(waver("depth"), path := tmp_path / "wave.mkv")
-    assert_one_wave_alert(found := analyse("depth", path))
+@pytest.fixture(scope="module")
+def depth_video(tmp_path_factory):
+    write_depth(waver("depth"), path := tmp_path_factory.mktemp("depth") / "wave.mkv")
+    return path
+
+
+def test_a_wave_on_depth_video_raises_an_alert_and_no_hand_counts_as_read(depth_video):
+    assert_one_wave_alert(found := analyse("depth", depth_video))
     assert found[-2].unreadable == found[-2].people == 1
 
 
@@ -76,8 +81,7 @@ def test_analyze_reads_a_folder_of_depth_pictures(pictures):
     assert (kinds.count("gesture"), kinds.count("alert")) == (6, 1)
 
 
-@pytest.mark.parametrize(("entrance", "seam_s"), [(0, 4), (1, 9), (2, 11)])
-def test_waves_across_a_seam_give_the_same_alert_as_in_one_pass(pictures, entrance, seam_s):
+def test_waves_across_a_seam_give_the_same_alert_as_in_one_pass(pictures, subtests):
     config = offline_config(footage={"sensor": "depth"})
     (plan,) = plan_each([Video(pictures, "take", 7)], 1, 1)
 
@@ -86,13 +90,16 @@ def test_waves_across_a_seam_give_the_same_alert_as_in_one_pass(pictures, entran
         observations = (each for piece in pieces for each in observe(piece, config))
         return [each for observation in observations for each in stitcher.take(observation)]
 
-    (piece,), place = plan.pieces, survey(pictures, "take", 7).bookmarks[entrance]
-    later = replace(piece, entrance=Entrance(place.time_s, 0, place), from_s=seam_s)
-    whole, pieced = stitched(piece), stitched(replace(piece, until_s=seam_s), later)
-    times_s = [[gesture.time_s for gesture in gestures(found)] for found in (whole, pieced)]
-    assert times_s[1] == pytest.approx(times_s[0], abs=0.4)
-    assert len({gesture.track for gesture in gestures(pieced)}) == 1
-    assert len(alerts(pieced)) == len(alerts(whole)) == 1
+    (piece,), places = plan.pieces, survey(pictures, "take", 7).bookmarks
+    whole = stitched(piece)
+    for place, seam_s in zip(places[:3], (4, 9, 11), strict=True):
+        with subtests.test(seam_s=seam_s):
+            later = replace(piece, entrance=Entrance(place.time_s, 0, place), from_s=seam_s)
+            pieced = stitched(replace(piece, until_s=seam_s), later)
+            times_s = [[each.time_s for each in gestures(found)] for found in (whole, pieced)]
+            assert times_s[1] == pytest.approx(times_s[0], abs=0.4)
+            assert len({gesture.track for gesture in gestures(pieced)}) == 1
+            assert len(alerts(pieced)) == len(alerts(whole)) == 1
 
 
 def test_a_file_of_another_sensor_fails_by_name_and_the_rest_are_read(tmp_path):
@@ -120,9 +127,8 @@ def test_work_done_for_one_sensor_is_not_resumed_for_another():
     assert len({repr(prepare(offline_config(footage={"sensor": name}))) for name in names}) == 3
 
 
-def test_a_depth_camera_under_watch_raises_an_alert_with_a_snapshot(tmp_path):
-    write_depth(waver("depth"), path := tmp_path / "wave.mkv")
-    camera = Camera(id="bay", url=str(path), sensor="depth")
+def test_a_depth_camera_under_watch_raises_an_alert_with_a_snapshot(depth_video, tmp_path):
+    camera = Camera(id="bay", url=str(depth_video), sensor="depth")
     with running(offline_config(server={"port": 0}, cameras=[camera]), tmp_path, print) as service:
         service.supervisor.start()
         alert, *_ = until(service.site.alerts.current, 180)
@@ -131,9 +137,8 @@ def test_a_depth_camera_under_watch_raises_an_alert_with_a_snapshot(tmp_path):
     assert cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_GRAYSCALE).std() > 20
 
 
-def test_track_follows_one_person_through_depth_video(tmp_path):
-    write_depth(waver("depth"), path := tmp_path / "wave.mkv")
-    with sentinel("track", path, "--sensor", "depth") as command:
+def test_track_follows_one_person_through_depth_video(depth_video):
+    with sentinel("track", depth_video, "--sensor", "depth") as command:
         assert command.process.wait(300) == 0, command.log
         assert {row.split(",")[1] for row in command.out.splitlines()} == {"1"}
 
