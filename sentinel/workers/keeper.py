@@ -18,6 +18,7 @@ log = logging.getLogger(__name__)
 
 TICK_S = 0.1
 SILENT_AFTER_S = 15.0
+_TICK_PER_CAMERA_S, _LONGEST_TICK_S = 0.0005, 1.0
 _LONGEST_RELOAD_S = 300.0
 _FIRST_RESTART_S = 0.5
 _LONGEST_RESTART_S = 30.0
@@ -115,7 +116,7 @@ class Keeper:
         self.worker = worker
         cameras: tuple[Camera, ...] = ()
         changed_s = worker.heard_at_s = time.monotonic()
-        while worker.alive and not self._stopping.wait(TICK_S):
+        while worker.alive and not self._stopping.wait(self._tick_s()):
             if self._successor and (self._successor.ready or not self._successor.alive):
                 break
             # Ray restarts an actor by itself. That stands, unless a camera is to be suspected.
@@ -142,6 +143,10 @@ class Keeper:
         if worker.crashed and time.monotonic() - changed_s < _STEADY_AFTER_S:
             self._split(cameras)
         return reason
+
+    def _tick_s(self) -> float:
+        """Each thread that wakes takes the interpreter away from whichever carries an alert."""
+        return max(TICK_S, min(_TICK_PER_CAMERA_S * len(self._board.cameras), _LONGEST_TICK_S))
 
     def _launch(self) -> Worker:
         return self._hosts.launch(self._most_cameras if self.takes_more else len(self.camera_ids))

@@ -109,7 +109,7 @@ class ActorWorker(Worker):
             news, called_at_s = self._news, time.monotonic()
             wait_s = min(_WAIT_PER_CAMERA_S * len(self._board.cameras), _LONGEST_WAIT_S)
             call = actor.exchange.remote(None if news is delivered else news, self._receipt, wait_s)
-            if not (answer := self._await(call)):
+            if not (answer := self._await(call, wait_s)):
                 continue
             machine_id, bundle = answer
             is_new_life = bundle.receipt.life != self._receipt.life
@@ -120,10 +120,10 @@ class ActorWorker(Worker):
             if bundle.is_last:
                 return
 
-    def _await(self, call: Any) -> tuple[str, Bundle] | None:
+    def _await(self, call: Any, wait_s: float) -> tuple[str, Bundle] | None:
         while not self._is_given_up():
             try:
-                answer: tuple[str, Bundle] = ray.get(call, timeout=_POLL_S)
+                answer: tuple[str, Bundle] = ray.get(call, timeout=wait_s + _POLL_S)
             except GetTimeoutError:
                 self._check_machine()
             # Ray restarts the actor for ever, unless it cannot even be made.
