@@ -3,6 +3,7 @@
 import logging
 import threading
 
+from sentinel.store.complaint import Complaint
 from sentinel.store.database import cause_of
 from sentinel.store.outbox import Outbox
 
@@ -18,7 +19,7 @@ _SAVED_AT_ONCE = 25
 class Clerk:
     def __init__(self, outbox: Outbox) -> None:
         self._outbox = outbox
-        self._failure: str | None = None
+        self._complaint = Complaint(log, "The delivery log is falling behind: %s. Retrying.")
         self._closed = threading.Event()
         self._thread = threading.Thread(target=self._run, name="outbox clerk", daemon=True)
         self._thread.start()
@@ -45,9 +46,7 @@ class Clerk:
             self._outbox.load()
             self._outbox.save(most)
         except Exception as error:
-            if (cause := cause_of(error)) != self._failure:
-                log.error("The delivery log is falling behind: %s. Retrying.", cause)
-            self._failure = cause
+            self._complaint.make(cause_of(error))
             return False
-        self._failure = None
+        self._complaint.withdraw()
         return True

@@ -72,7 +72,7 @@ class Alerts:
     def escalate(self, alert_id: str) -> bool:
         """Does nothing, and returns False, if it was acknowledged or escalated meanwhile."""
         with self.changing() as session:
-            alert = _locked(session, alert_id)
+            alert = session.get(StoredAlert, alert_id)
             if not alert or alert.state != "new" or alert.escalated_at or alert.trial:
                 return False
             step = _step("escalated")
@@ -83,14 +83,14 @@ class Alerts:
     def acknowledge(self, alert_id: str, user: str) -> StoredAlert | None:
         """The first to acknowledge keeps the credit, and becomes the owner."""
         with self.changing() as session:
-            alert = _locked(session, alert_id)
+            alert = session.get(StoredAlert, alert_id)
             if alert and alert.state == "new":
                 self._acknowledge(session, alert, user)
             return alert
 
     def take_over(self, alert_id: str, user: str) -> StoredAlert | None:
         with self.changing() as session:
-            alert = _locked(session, alert_id)
+            alert = session.get(StoredAlert, alert_id)
             if alert and alert.state == "resolved":
                 raise WrongStateError("This alert is resolved, so there is nothing to take over.")
             if alert and alert.state == "new":
@@ -102,7 +102,7 @@ class Alerts:
 
     def add_note(self, alert_id: str, user: str, note: str) -> StoredAlert | None:
         with self.changing() as session:
-            if alert := _locked(session, alert_id):
+            if alert := session.get(StoredAlert, alert_id):
                 self._log(session, alert, _step("noted", user, note=note))
             return alert
 
@@ -111,7 +111,7 @@ class Alerts:
     ) -> StoredAlert | None:
         """The first to resolve decides the outcome. A latecomer's note is still kept."""
         with self.changing() as session:
-            alert = _locked(session, alert_id)
+            alert = session.get(StoredAlert, alert_id)
             if alert and alert.state != "resolved":
                 step = _step("resolved", user, outcome, note)
                 alert.state, alert.resolved_at, alert.resolved_by = "resolved", step.at, user
@@ -134,7 +134,7 @@ class Alerts:
     ) -> StoredAlert | None:
         """Changes the outcome of a resolved alert. The timeline keeps the earlier one."""
         with self.changing() as session:
-            alert = _locked(session, alert_id)
+            alert = session.get(StoredAlert, alert_id)
             if alert and alert.state != "resolved":
                 raise WrongStateError("This alert is still open. Resolve it to give it an outcome.")
             if alert and alert.outcome != outcome:
@@ -208,10 +208,6 @@ def _step(
     return Step(kind=kind, actor=actor, outcome=outcome, note=note, at=at or datetime.now(UTC))
 
 
-def _locked(session: Session, alert_id: str) -> StoredAlert | None:
-    return session.get(StoredAlert, alert_id, with_for_update=True)
-
-
 def _alerts_of_signaller(session: Session, sighting: Sighting) -> list[StoredAlert]:
     gesture = sighting.alert.gesture
     query = select(StoredAlert).filter_by(
@@ -221,7 +217,7 @@ def _alerts_of_signaller(session: Session, sighting: Sighting) -> list[StoredAle
         gesture=gesture.name,
         trial=sighting.trial,
     )
-    return list(session.scalars(query.with_for_update()))
+    return list(session.scalars(query))
 
 
 def _extend(alert: StoredAlert, sighting: Sighting) -> None:

@@ -4,6 +4,7 @@ import logging
 import queue
 import threading
 
+from sentinel.store.complaint import Complaint
 from sentinel.store.database import cause_of
 from sentinel.store.evidence import Evidence
 from sentinel.store.records import ClipPart, PossibleSighting
@@ -22,7 +23,7 @@ class Archivist:
         self._evidence = evidence
         self._signals = Writer(reviews.add, PossibleSpool(evidence.folder))
         self._waiting: queue.SimpleQueue[ClipPart | None] = queue.SimpleQueue()
-        self._failure: str | None = None
+        self._complaint = Complaint(log, "Cannot store a clip: %s.")
         self._thread = threading.Thread(target=self._run, name="archivist", daemon=True)
         self._thread.start()
 
@@ -32,7 +33,7 @@ class Archivist:
         elif self._waiting.qsize() < _MOST_WAITING:
             self._waiting.put(finding)
         else:
-            self._note_failure("the disk or the database is not keeping up")
+            self._complaint.make("the disk or the database is not keeping up")
 
     def close(self) -> None:
         self._waiting.put(None)
@@ -43,12 +44,7 @@ class Archivist:
         while part := self._waiting.get():
             try:
                 self._evidence.add(part)
-                self._failure = None
+                self._complaint.withdraw()
             # The next part may fare better.
             except Exception as error:
-                self._note_failure(cause_of(error))
-
-    def _note_failure(self, cause: str) -> None:
-        if cause != self._failure:
-            log.error("Cannot store a clip: %s.", cause)
-        self._failure = cause
+                self._complaint.make(cause_of(error))

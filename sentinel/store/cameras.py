@@ -92,7 +92,8 @@ class Cameras:
 
     def add(self, camera: Camera) -> None:
         with self._changing() as session:
-            if camera.id in self._in_file or session.get(StoredCamera, camera.id):
+            stored = session.get(StoredCamera, camera.id)
+            if stored or camera.id in self._in_file:
                 raise CameraConflictError(f'A camera has the id "{camera.id}". Choose another.')
             # A camera once in config.yaml may have left a pause or a map under this id.
             _end_pause(session, camera.id)

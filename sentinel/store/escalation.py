@@ -9,6 +9,7 @@ from operator import itemgetter
 
 from sentinel.config.alarms import Alarms
 from sentinel.store.alerts import Alerts
+from sentinel.store.complaint import Complaint
 from sentinel.store.database import cause_of
 
 log = logging.getLogger(__name__)
@@ -36,7 +37,8 @@ class Escalator:
         self._thread.join(_FINISH_S)
 
     def _run(self) -> None:
-        changes, failure = self._alerts.changes, None
+        changes = self._alerts.changes
+        complaint = Complaint(log, "Escalation is held up: %s. Retrying.")
         while True:
             # Read first, so that a commit or a close during the round cuts the wait short.
             revision = changes.revision
@@ -44,10 +46,9 @@ class Escalator:
                 return
             try:
                 changes.wait(revision, self._escalate_next())
-                failure = None
+                complaint.withdraw()
             except Exception as error:
-                if failure != (failure := cause_of(error)):
-                    log.error("Escalation is held up: %s. Retrying.", failure)
+                complaint.make(cause_of(error))
                 self._closed.wait(_AFTER_TROUBLE_S)
 
     def _escalate_next(self) -> float:

@@ -6,10 +6,11 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
+from pydantic import BaseModel, ValidationError
 
 from sentinel.store.changes import Changes
 from sentinel.store.folder import private_file
+from sentinel.store.packing import Packing
 from sentinel.store.records import ClipPart, Fold
 
 VIDEO_NAME, HANDS_NAME = "clip.mp4", "hands.jpg"
@@ -18,10 +19,7 @@ ABANDONED_AFTER_S = 20.0
 
 _OPEN, _FINISHED = ".open", ".reel"
 _LANES = {False: "alerts", True: "possible"}
-# Pydantic takes no settings for a bare dataclass, so each travels in a tuple of one.
-_LINE = TypeAdapter(
-    tuple[ClipPart], config=ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
-)
+_LINE = Packing(ClipPart)
 
 
 class Developed(BaseModel):
@@ -52,7 +50,7 @@ class Reels:
         if path.with_suffix(_FINISHED).exists():
             return
         with private_file(path).open("ab") as file:
-            file.write(_LINE.dump_json((part,)) + b"\n")
+            file.write(_LINE.pack(part) + b"\n")
         if part.last:
             path.replace(path.with_suffix(_FINISHED))
             self.changes.announce()
@@ -82,5 +80,4 @@ class Reels:
 def read_parts(reel: Path) -> Iterator[ClipPart]:
     """As far as they are whole: a power cut may have torn the last."""
     with suppress(ValidationError, FileNotFoundError), reel.open("rb") as lines:
-        for line in lines:
-            yield _LINE.validate_json(line)[0]
+        yield from map(_LINE.unpack, lines)

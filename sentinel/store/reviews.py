@@ -11,7 +11,7 @@ from sentinel.store.alerts import Alerts
 from sentinel.store.database import Database
 from sentinel.store.evidence import Evidence
 from sentinel.store.records import PossibleSighting, Sighting
-from sentinel.store.spool import as_json, from_json
+from sentinel.store.spool import SIGHTING
 from sentinel.store.tables.review import ReviewState, StoredPossible
 
 log = logging.getLogger(__name__)
@@ -67,7 +67,7 @@ class Reviews:
     def sighting(self, signal_id: str) -> Sighting | None:
         with self._database.reading() as session:
             stored = session.scalar(select(StoredPossible.sighting).filter_by(id=signal_id))
-        return from_json(stored) if stored else None
+        return SIGHTING.unpack(stored) if stored else None
 
     def dismiss(self, signal_id: str, user: str) -> StoredPossible | None:
         """Changes only an open signal. Returns None if there is no such signal."""
@@ -82,7 +82,8 @@ class Reviews:
         with self._alerts.changing() as session:
             signal = session.get(StoredPossible, signal_id)
             if signal and signal.state in ("open", "dismissed"):
-                self._alerts.record_in(session, _as_of_now(from_json(signal.sighting)), by=user)
+                sighting = _as_of_now(SIGHTING.unpack(signal.sighting))
+                self._alerts.record_in(session, sighting, by=user)
                 _decide(signal, "raised", user)
             return signal
 
@@ -143,5 +144,5 @@ def _new_signal(possible: PossibleSighting) -> StoredPossible:
         seen_at=sighting.seen_at,
         listed_at=datetime.now(UTC),
         state="open",
-        sighting=as_json(sighting),
+        sighting=SIGHTING.pack(sighting),
     )

@@ -4,25 +4,22 @@ import logging
 from contextlib import suppress
 from pathlib import Path
 
-from pydantic import ConfigDict, TypeAdapter, ValidationError
+from pydantic import ValidationError
 
 from sentinel.store.atomic import replacing
+from sentinel.store.packing import Packing
 from sentinel.store.records import PossibleSighting, Sighting
 
 log = logging.getLogger(__name__)
 
-
-# Pydantic takes no settings for a bare dataclass, so each travels in a tuple of one.
-_BASE64 = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
-_SIGHTING = TypeAdapter(tuple[Sighting], config=_BASE64)
-_POSSIBLE = TypeAdapter(tuple[PossibleSighting], config=_BASE64)
+SIGHTING = Packing(Sighting)
 
 
 class SpoolOf[Seen: (Sighting, PossibleSighting)]:
     """A file for each sighting. Its failures are logged, and never stop the server."""
 
     noun: str
-    _format: TypeAdapter[tuple[Seen]]
+    _packing: Packing[Seen]
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -32,7 +29,7 @@ class SpoolOf[Seen: (Sighting, PossibleSighting)]:
         path = self._path(seen.id)
         try:
             with replacing(path) as partial:
-                partial.write_bytes(_dump(self._format, seen))
+                partial.write_bytes(self._packing.pack(seen))
         except OSError as error:
             message = 'Cannot keep the %s in "%s": %s. A stop now loses it.'
             log.error(message, self.noun, path, error.strerror)
@@ -44,7 +41,7 @@ class SpoolOf[Seen: (Sighting, PossibleSighting)]:
         kept: list[Seen] = []
         for path in self._folder.glob(self._path("*").name):
             try:
-                kept += self._format.validate_json(path.read_bytes())
+                kept.append(self._packing.unpack(path.read_bytes()))
             except OSError, ValidationError:
                 log.error('Cannot read the %s in "%s". Check it, then delete it.', self.noun, path)
         return sorted(kept, key=lambda seen: seen.seen_at)
@@ -58,21 +55,8 @@ class SpoolOf[Seen: (Sighting, PossibleSighting)]:
 
 
 class Spool(SpoolOf[Sighting]):
-    noun, _format = "alert", _SIGHTING
+    noun, _packing = "alert", SIGHTING
 
 
 class PossibleSpool(SpoolOf[PossibleSighting]):
-    noun, _format = "possible signal", _POSSIBLE
-
-
-def from_json(text: bytes) -> Sighting:
-    return _SIGHTING.validate_json(text)[0]
-
-
-def as_json(sighting: Sighting) -> bytes:
-    return _dump(_SIGHTING, sighting)
-
-
-def _dump[Seen: (Sighting, PossibleSighting)](form: TypeAdapter[tuple[Seen]], seen: Seen) -> bytes:
-    # Boxes and confidences may hold NumPy's numbers.
-    return form.dump_json((seen,), warnings=False, fallback=float)
+    noun, _packing = "possible signal", Packing(PossibleSighting)

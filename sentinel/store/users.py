@@ -102,7 +102,7 @@ class Users:
         token, now = secrets.token_urlsafe(32), datetime.now(UTC)
         login = Login(token_hash=digest(token), user_id=user.id, expires_at=now + _LOGIN_LIFETIME)
         with self._database.writing() as session:
-            stored = session.get(User, user.id, with_for_update=True)
+            stored = session.get(User, user.id)
             if stored is None or stored.password_hash != user.password_hash:
                 return None
             stored.signed_in_at = now
@@ -147,7 +147,6 @@ class Users:
 
 
 def _require_another_admin(session: Session, user: User) -> None:
-    # Locked, so that two admins cannot remove each other at the same moment.
-    admins = select(User.id).where(User.role == "admin").order_by(User.id).with_for_update()
+    admins = select(User.id).where(User.role == "admin")
     if list(session.scalars(admins)) == [user.id]:
         raise SentinelError(f'"{user.name}" is the only admin. Make someone else an admin first.')

@@ -9,6 +9,7 @@ from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
 from sentinel.store.commands.records import Issued, Suspension
+from sentinel.store.complaint import Complaint
 from sentinel.store.database import Database, cause_of
 from sentinel.store.tables.commands import StoredCommand, StoredSuspension
 from sentinel.store.tables.outbox import Message
@@ -18,6 +19,7 @@ log = logging.getLogger(__name__)
 _RETRY_S = 0.2
 _PATIENCE_S = 2.0
 _MOST_WAITING = 1000
+_REFUSED = "Cannot store commands, so only hover is sent: %s. Retrying."
 
 
 class Ledger:
@@ -33,7 +35,7 @@ class Ledger:
         self._commands: dict[str, Issued] = {}
         self._suspensions: dict[str, Suspension | None] = {}
         self._is_writing = False
-        self._failure: str | None = None
+        self._complaint = Complaint(log, _REFUSED)
         self._changed = threading.Condition()
         self._closed = threading.Event()
         threading.Thread(target=self._run, name="command ledger", daemon=True).start()
@@ -101,11 +103,9 @@ class Ledger:
                     if is_in_charge or suspension:
                         _write_suspension(session, camera_id, suspension)
         except Exception as error:
-            if (cause := cause_of(error)) != self._failure:
-                log.error("Cannot store commands, so only hover is sent: %s. Retrying.", cause)
-            self._failure = cause
+            self._complaint.make(cause_of(error))
             return False
-        self._failure = None
+        self._complaint.withdraw()
         return True
 
 

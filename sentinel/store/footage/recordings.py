@@ -91,14 +91,14 @@ class Recordings:
 
     def set_start(self, recording_id: str, start: datetime | None) -> Recording:
         with self._database.writing() as session:
-            recording = _get(session, recording_id, to_change=True)
+            recording = _get(session, recording_id)
             recording.typed_start = start
         return recording
 
     def cancel(self, recording_id: str) -> Recording:
         """What was found so far stays."""
         with self._database.writing() as session:
-            recording = _get(session, recording_id, to_change=True)
+            recording = _get(session, recording_id)
             if recording.state not in ("queued", "running", "cancelled"):
                 raise WrongStateError(f'The analysis of "{recording.name}" has already ended.')
             recording.state = "cancelled"
@@ -106,7 +106,7 @@ class Recordings:
 
     def queue_again(self, recording_id: str) -> Recording:
         with self._database.writing() as session:
-            recording = _get(session, recording_id, to_change=True)
+            recording = _get(session, recording_id)
             if recording.state in ("running", "done"):
                 raise WrongStateError(
                     f'"{recording.name}" has been or is being analysed. '
@@ -118,7 +118,7 @@ class Recordings:
 
     def remove(self, recording_id: str) -> Recording:
         with self._database.writing() as session:
-            recording = _get(session, recording_id, to_change=True)
+            recording = _get(session, recording_id)
             session.delete(recording)
             self.tell_removed(session, recording_id)
         return recording
@@ -140,7 +140,7 @@ class Recordings:
         """Takes the recording that has waited longest, and clears any earlier results."""
         waiting = _in_state(["queued"], besides).order_by(Recording.added_at)
         with self._database.writing() as session:
-            if recording := session.scalar(waiting.limit(1).with_for_update()):
+            if recording := session.scalar(waiting.limit(1)):
                 recording.state = "running"
                 recording.source = recording.method = recording.coverage = None
                 for table in (StoredMark, StoredBookmark):
@@ -150,7 +150,7 @@ class Recordings:
     def note(self, recording_id: str, notes: Iterable[Note]) -> bool:
         """Whether the analysis is to go on. It is not once it is ended, cancelled or deleted."""
         with self._database.writing() as session:
-            recording = session.get(Recording, recording_id, with_for_update=True)
+            recording = session.get(Recording, recording_id)
             if recording is None or recording.state != "running":
                 return False
             for note in notes:
@@ -173,8 +173,8 @@ def _in_state(states: Collection[JobState], besides: Collection[str]) -> Select[
     return select(Recording).where(Recording.state.in_(states), Recording.id.not_in(list(besides)))
 
 
-def _get(session: Session, recording_id: str, *, to_change: bool = False) -> Recording:
-    recording = session.get(Recording, recording_id, with_for_update=to_change or None)
+def _get(session: Session, recording_id: str) -> Recording:
+    recording = session.get(Recording, recording_id)
     if recording is None:
         raise UnknownRecordingError
     return recording

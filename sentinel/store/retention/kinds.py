@@ -49,8 +49,6 @@ class Kind:
     budget: Budget | None = None
     remove: Callable[[Session, Sequence[Any]], None] | None = None
     """Where there is more to do than to delete the rows."""
-    hold: Callable[[Session, Sequence[Any]], None] | None = None
-    """Locks any other rows on which `expendable` depends."""
     awaited: ColumnElement[bool] | None = None
     """Spares more. It takes too long to ask while alerts wait, so it is only asked beforehand."""
     tidy: Callable[[Sequence[Any]], None] | None = None
@@ -132,7 +130,6 @@ def _clips(settings: Retention, evidence: Evidence) -> list[Kind]:
             at_once=5,
             budget=Budget("clips_gb", settings.clips_gb, weigh),
             remove=expire,
-            hold=needs.hold,
             awaited=needs.CLIP_IS_UNDELIVERED,
         ),
     ]

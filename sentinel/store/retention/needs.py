@@ -1,9 +1,7 @@
 """What retention must spare, as conditions on rows."""
 
-from collections.abc import Sequence
-
 from sqlalchemy import JSON, Text, and_, cast, exists, or_, select
-from sqlalchemy.orm import Session, aliased
+from sqlalchemy.orm import aliased
 
 from sentinel.store.retention.pins import IS_PINNED
 from sentinel.store.tables.alerts import StoredAlert
@@ -33,9 +31,3 @@ COMMAND_HAS_SUCCESSOR = exists().where(
     _LATER.camera_id == StoredCommand.camera_id, _LATER.sequence > StoredCommand.sequence
 )
 """A camera's last command keeps its sequence number."""
-
-
-def hold(session: Session, clip_ids: Sequence[str]) -> None:
-    """Until the transaction ends, nobody can pin these clips' alerts."""
-    alerts = select(StoredAlert.id).join(StoredClip, _SAME_SIGNALLER)
-    session.execute(alerts.where(StoredClip.id.in_(clip_ids)).with_for_update(of=StoredAlert))

@@ -25,7 +25,7 @@ class Pins:
 
     def set(self, alert_id: str, pinned: bool) -> bool | None:
         with self._database.writing() as session:
-            alert = session.get(StoredAlert, alert_id, with_for_update=True)
+            alert = session.get(StoredAlert, alert_id)
             if alert is None:
                 return None
             if pinned or alert.outcome == "real":

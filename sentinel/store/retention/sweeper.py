@@ -96,9 +96,6 @@ class Sweeper:
                 return
             chosen = kind.key.in_(batch)
             with deletion_lock(self._folder, wait_s=0), self._database.writing() as session:
-                session.execute(select(kind.key).where(chosen).with_for_update())
-                if kind.hold:
-                    kind.hold(session, batch)
                 # Someone may have pinned or requeued one since it was chosen.
                 still = session.scalars(_expendable(kind, before).where(chosen)).all()
                 if kind.remove:

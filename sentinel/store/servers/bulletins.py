@@ -3,21 +3,19 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from pydantic import ConfigDict, TypeAdapter
 from sqlalchemy import Connection, func, select
 from sqlalchemy.dialects.postgresql import insert
 
 from sentinel.commands import Limits, Prompt
 from sentinel.store.commands.records import Suspension
 from sentinel.store.lane import Standing
+from sentinel.store.packing import Packing
 from sentinel.store.reach import Reach
 from sentinel.store.records import CameraLoad, CameraStatus, DetectorStatus, Machine, Preview
 from sentinel.store.system.records import SystemAlert
 from sentinel.store.tables.servers import StoredBulletin
 
 STALE_AFTER_S = 5.0
-
-_BASE64 = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,13 +58,11 @@ class Pictures:
 class Bulletin[Body]:
     def __init__(self, body: type[Body]) -> None:
         self._kind = body.__name__.lower()
-        # Pydantic takes no settings for a bare dataclass, so each travels in a tuple of one.
-        self._format = TypeAdapter(tuple[body], config=_BASE64)  # type: ignore[valid-type]
+        self._packing = Packing(body)
         self._read_at: datetime | None = None
 
     def post(self, connection: Connection, body: Body) -> None:
-        # Boxes may hold NumPy's numbers.
-        text = self._format.dump_json((body,), warnings=False, fallback=float)
+        text = self._packing.pack(body)
         row = insert(StoredBulletin).values(kind=self._kind, posted_at=func.now(), body=text)
         news = {"posted_at": row.excluded.posted_at, "body": row.excluded.body}
         connection.execute(row.on_conflict_do_update(index_elements=["kind"], set_=news))
@@ -81,5 +77,4 @@ class Bulletin[Body]:
         if (found := connection.execute(query).first()) is None:
             return None
         self._read_at, text = found
-        body: Body = self._format.validate_json(text)[0]
-        return body
+        return self._packing.unpack(text)

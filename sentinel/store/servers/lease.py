@@ -32,6 +32,7 @@ class Lease:
             session.execute(
                 delete(StoredServer).where(or_(StoredServer.name == self.name, ~_IS_RUNNING))
             )
+            # Beats do not wait for their turn.
             charge = session.get(Charge, 1, with_for_update=True)
             if charge is None:
                 session.add(charge := Charge(id=1, name="", beats=0, signing_key=signing_key))

@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Callable
 
+from sentinel.store.complaint import Complaint
 from sentinel.store.database import cause_of
 
 log = logging.getLogger(__name__)
@@ -16,7 +17,7 @@ _FINISH_S = 2.0
 class Rounds:
     def __init__(self, purpose: str, work: Callable[[], None]) -> None:
         """`purpose` follows "Cannot" in the log."""
-        self._purpose = purpose
+        self._complaint = Complaint(log, f"Cannot {purpose}: %s. Retrying.", logging.WARNING)
         self._work = work
         self._closed = threading.Event()
         self._thread = threading.Thread(target=self._run, name=purpose, daemon=True)
@@ -27,11 +28,9 @@ class Rounds:
         self._thread.join(_FINISH_S)
 
     def _run(self) -> None:
-        failure = None
-        while not self._closed.wait(_AFTER_TROUBLE_S if failure else _EVERY_S):
+        while not self._closed.wait(_AFTER_TROUBLE_S if self._complaint.cause else _EVERY_S):
             try:
                 self._work()
-                failure = None
+                self._complaint.withdraw()
             except Exception as error:
-                if failure != (failure := cause_of(error)):
-                    log.warning("Cannot %s: %s. Retrying.", self._purpose, failure)
+                self._complaint.make(cause_of(error))
