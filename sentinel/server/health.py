@@ -34,6 +34,9 @@ def notices(site: Site) -> list[Notice]:
         found.append(Notice("detector", site.board.detector.notice))
     if site.mirror:
         found += [Notice("servers", text) for text in site.mirror.notices()]
+        # Only the server in charge raises system alerts.
+        if site.evidence.transfers and site.evidence.transfers.vault.is_away:
+            found.append(Notice("servers", "This server cannot use the evidence store."))
     return found
 
 

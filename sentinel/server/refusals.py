@@ -5,14 +5,39 @@ from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError, generate_csrf
 from sqlalchemy.exc import DBAPIError, InternalError, OperationalError
-from werkzeug.exceptions import BadRequest, HTTPException, NotFound, ServiceUnavailable
+from werkzeug.exceptions import (
+    BadRequest,
+    Conflict,
+    HTTPException,
+    NotFound,
+    RequestEntityTooLarge,
+    ServiceUnavailable,
+    TooManyRequests,
+)
 
 from sentinel.errors import SentinelError
+from sentinel.store import alerts
+from sentinel.store.cameras import CameraConflictError, NoSuchCameraError
 from sentinel.store.database import cause_of
+from sentinel.store.footage import recordings
+from sentinel.store.footage.stretches import BusyError
+from sentinel.store.footage.uploads import NoRoomError
 from sentinel.store.servers.requests import UnansweredError
 from sentinel.store.vault.access import VaultError
 
 blueprint = Blueprint("refusals", __name__)
+
+_ANSWERS: dict[type[SentinelError], type[HTTPException]] = {
+    NoSuchCameraError: NotFound,
+    recordings.UnknownRecordingError: NotFound,
+    CameraConflictError: Conflict,
+    alerts.WrongStateError: Conflict,
+    recordings.WrongStateError: Conflict,
+    NoRoomError: RequestEntityTooLarge,
+    BusyError: TooManyRequests,
+    UnansweredError: ServiceUnavailable,
+    VaultError: ServiceUnavailable,
+}
 
 
 @blueprint.app_errorhandler(HTTPException)
@@ -43,13 +68,8 @@ def invalid_input(error: HTTPError) -> ResponseReturnValue:
 
 @blueprint.app_errorhandler(SentinelError)
 def impossible(error: SentinelError) -> ResponseReturnValue:
-    return refused(BadRequest(str(error)))
-
-
-@blueprint.app_errorhandler(UnansweredError)
-@blueprint.app_errorhandler(VaultError)
-def out_of_reach(error: SentinelError) -> ResponseReturnValue:
-    return refused(ServiceUnavailable(str(error)))
+    answers = (answer for kind, answer in _ANSWERS.items() if isinstance(error, kind))
+    return refused(next(answers, BadRequest)(str(error)))
 
 
 @blueprint.app_errorhandler(CSRFError)

@@ -5,13 +5,11 @@ from typing import Annotated, Self
 from uuid import UUID
 
 from flask import Response, abort
-from flask.typing import ResponseReturnValue
 from pydantic import Field
 
 from sentinel.events import Priority
 from sentinel.server.api.base import FILE, Input, Output, Text, api_blueprint, audit, needs, visitor
 from sentinel.server.site import current_site
-from sentinel.store.alerts import WrongStateError
 from sentinel.store.bodies import describe
 from sentinel.store.tables.alerts import AlertState, Outcome, StepKind, StoredAlert
 
@@ -170,11 +168,6 @@ def correct(alert_id: UUID, body: CorrectionIn) -> AlertOut:
     """Correct the outcome of a resolved alert."""
     alert = current_site().alerts.correct(str(alert_id), visitor().name, body.outcome, body.note)
     return _audited("alert.corrected", alert, body.outcome)
-
-
-@blueprint.errorhandler(WrongStateError)
-def _out_of_turn(error: WrongStateError) -> ResponseReturnValue:
-    return {"error": str(error)}, 409
 
 
 def _found(alert: StoredAlert | None) -> StoredAlert:

@@ -3,7 +3,6 @@
 from datetime import UTC, datetime, timedelta
 
 from flask import abort
-from flask.typing import ResponseReturnValue
 
 from sentinel.config.addresses import redact
 from sentinel.config.camera import Camera
@@ -28,15 +27,8 @@ from sentinel.server.api.camera_models import (
 )
 from sentinel.server.site import current_site
 from sentinel.store.board import Pause
-from sentinel.store.cameras import CameraConflictError, NoSuchCameraError
 
 blueprint = api_blueprint("cameras")
-
-
-@blueprint.errorhandler(NoSuchCameraError)
-@blueprint.errorhandler(CameraConflictError)
-def _refuse(error: Exception) -> ResponseReturnValue:
-    return {"error": str(error)}, 404 if isinstance(error, NoSuchCameraError) else 409
 
 
 @blueprint.get("/cameras")

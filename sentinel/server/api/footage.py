@@ -18,7 +18,6 @@ from sentinel.server.api.base import (
 )
 from sentinel.server.api.recording_models import RecordingOut, describe
 from sentinel.server.site import current_site
-from sentinel.store.footage.uploads import NoRoomError
 
 blueprint = api_blueprint("footage")
 
@@ -104,13 +103,9 @@ def upload(query: UploadIn) -> RecordingOut:
         abort(411, "State the file's size in Content-Length.")
     if not request.content_length:
         abort(400, "The file is empty. Choose a video file.")
-    archive = current_site().footage
-    try:
-        recording = archive.upload(
-            query.name, request.stream, request.content_length, visitor().name, query.started_at
-        )
-    except NoRoomError as error:
-        abort(413, str(error))
+    recording = current_site().footage.upload(
+        query.name, request.stream, request.content_length, visitor().name, query.started_at
+    )
     audit("recording.uploaded", recording.name, recording.id)
     return describe(recording)
 

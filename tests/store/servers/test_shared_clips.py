@@ -4,6 +4,7 @@ import pytest
 
 from sentinel.cli.service import running
 from sentinel.config.site import Config
+from sentinel.server.health import notices
 from sentinel.store.vault import mover
 from tests.support.api import signed_in_client
 from tests.support.clips import write_clip
@@ -41,3 +42,11 @@ def test_a_clip_made_on_one_is_pending_and_then_plays_on_the_other(
         evidence.give_up_videos([seen.id])
         until(lambda: f"{seen.id}/clip.mp4" not in store.listing(), 90)
         assert client.get(f"{address}/hands.jpg", buffered=True).status_code == 200
+
+
+def test_a_standby_that_lacks_the_share_says_so(database_url, tmp_path):
+    config = Config(server={"port": 0}, database={"url": database_url})
+    unmounted = Config(**dict(config) | {"evidence": {"store": {"folder": tmp_path / "a/b/c"}}})
+    with running(config, tmp_path / "one", print), running(unmounted, tmp_path / "b", print) as b:
+        (notice,) = until(lambda: notices(b.site))
+    assert "evidence store" in notice.text
