@@ -17,5 +17,8 @@ follow(({ cameras, loss }) => {
   byId("no-posts").hidden = posts.size > 0;
 });
 
-followPictures((previews) => Promise.all(previews.map((preview) => posts.get(preview.camera)?.tile.show(preview))));
+followPictures(
+  () => [...posts.keys()],
+  (previews) => Promise.all(previews.map((preview) => posts.get(preview.camera)?.tile.show(preview))),
+);
 setText(byId("zone"), timeZone);
