@@ -27,6 +27,15 @@ export function reuse(views, items, keyOf, create) {
   return new Map(items.map((item) => [keyOf(item), views.get(keyOf(item)) ?? create(item)]));
 }
 
+const shownIn = new WeakMap();
+
+/** Fills `parent` with an element for each item. Only what has changed is made anew, so that focus stays put. */
+export function showEach(parent, items, create) {
+  const views = reuse(shownIn.get(parent) ?? new Map(), items, (item) => JSON.stringify(item), create);
+  shownIn.set(parent, views);
+  arrange(parent, [...views.values()]);
+}
+
 /**
  * Makes an element: `element("a", { href, class: "button", onclick }, "Open")`.
  * Attributes and children that are false, null or undefined are left out.

@@ -31,6 +31,12 @@ export const dateTime = timeFormat({ dateStyle: "medium", timeStyle: "medium" })
 
 export const day = timeFormat({ dateStyle: "medium" });
 
+/** As a datetime-local input holds it, to the second. Empty for what is no time. */
+export function localInput(when) {
+  const date = new Date(when);
+  return Number.isNaN(+date) ? "" : new Date(date - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 19);
+}
+
 export const timeZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
 /** "45 s", "3 min 20 s", "2 h 5 min". */
@@ -48,6 +54,9 @@ export function position(seconds) {
   const padded = (number) => String(number).padStart(2, "0");
   return `${hours ? `${hours}:${padded(minutes)}` : minutes}:${padded(rest)}`;
 }
+
+/** Leaves out the parts that are empty or false. */
+export const dotted = (parts) => parts.filter(Boolean).join(" · ");
 
 export const percent = (share) => `${Math.round(share * 100)}%`;
 

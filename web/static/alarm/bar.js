@@ -3,7 +3,7 @@
 import { post, user } from "../api.js";
 import { arrange, byId, element, icon, reuse, setText, showText } from "../dom.js";
 import { attempt } from "../feedback.js";
-import { gestureName } from "../words.js";
+import { dotted, gestureName } from "../words.js";
 import { isCalling, isSounding, openAlerts, placeOf, stageName } from "./alerts.js";
 import { follow } from "./feed.js";
 import { canSilence, silence } from "./siren.js";
@@ -30,7 +30,7 @@ function showBanner(sounding) {
   if (!shown) return;
   const marks = [shown.test && "Test", (shown.escalated_at || shown.unstored) && stageName(shown)];
   banner.dataset.alertId = shown.id;
-  setText(byId("alarm-what"), [...marks, gestureName(shown.gesture)].filter(Boolean).join(" · "));
+  setText(byId("alarm-what"), dotted([...marks, gestureName(shown.gesture)]));
   setText(byId("alarm-where"), placeOf(shown));
   setText(byId("alarm-more"), sounding.length > 1 ? `+${sounding.length - 1} more` : "");
   byId("alarm-acknowledge")?.toggleAttribute("hidden", Boolean(shown.unstored));

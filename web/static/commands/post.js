@@ -2,10 +2,10 @@
 
 import { explain, get, put, remove } from "../api.js";
 import { stateBadge } from "../deliveries/state.js";
-import { arrange, badge, element, fromTemplate, icon, reuse, setText, showText } from "../dom.js";
+import { badge, element, fromTemplate, icon, setText, showEach, showText } from "../dom.js";
 import { attempt, confirmed } from "../feedback.js";
 import { Tile } from "../wall/tile.js";
-import { capitalised, clockTime, counted, gestureName } from "../words.js";
+import { capitalised, clockTime, counted, dotted, gestureName } from "../words.js";
 import { commandDetail, commandName, limitsText, promptText, waitingText, WITHHELD } from "./words.js";
 
 const LISTED = 10;
@@ -16,8 +16,6 @@ export class Post {
   #path;
   #isSuspended = null;
   #revision = null;
-  #rows = new Map();
-  #parts = new Map();
 
   constructor(cameraId) {
     this.#path = `cameras/${cameraId}/commands`;
@@ -33,9 +31,8 @@ export class Post {
     setText(this.#part("h2"), name);
     showText(this.#part(".hindrance"), hindranceText(camera));
     setText(this.#part(".headline"), isCutOff ? "No connection" : promptText(prompt));
-    this.#parts = reuse(this.#parts, prompt?.given ?? [], String, part);
-    arrange(this.#part(".given"), [...this.#parts.values()]);
-    this.#part(".given").hidden = this.#parts.size === 0;
+    showEach(this.#part(".given"), prompt?.given ?? [], part);
+    this.#part(".given").hidden = !prompt?.given?.length;
     showText(this.#part(".waiting"), waitingText(prompt));
     showText(this.#part(".refusal"), prompt?.refusal ?? "");
     setText(this.#part(".scene"), capitalised(commands.limits.scene));
@@ -66,8 +63,7 @@ export class Post {
     try {
       const { commands } = await get(this.#path, { limit: LISTED });
       if (revision !== this.#revision) return;
-      this.#rows = reuse(this.#rows, commands, (command) => JSON.stringify(command), row);
-      arrange(this.#part("tbody"), [...this.#rows.values()]);
+      showEach(this.#part("tbody"), commands, row);
       this.#part(".table-frame").hidden = commands.length === 0;
       this.#part(".empty").hidden = commands.length > 0;
       showText(this.#part(".trouble"), "");
@@ -91,7 +87,7 @@ function hindranceText({ commands: { hindrance, suspension }, detail }) {
 
 const part = ([name, value]) => element("li", {}, element("span", { class: "hint" }, gestureName(name)), element("strong", {}, capitalised(value)));
 
-const hint = (...texts) => element("span", { class: "hint" }, texts.filter(Boolean).join(" · "));
+const hint = (...texts) => element("span", { class: "hint" }, dotted(texts));
 
 const row = (command) =>
   element(

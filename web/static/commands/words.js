@@ -1,6 +1,6 @@
 // Commands, and how a camera that takes them stands, as people read them.
 
-import { capitalised, duration, gestureName } from "../words.js";
+import { capitalised, dotted, duration, gestureName } from "../words.js";
 
 const PROMPTS = { no_operator: "No operator in sight", two_operators: "Two operators in sight", ready: "Operator ready", composing: "Composing a task", failed: "Commands have failed" };
 const REASONS = {
@@ -35,7 +35,7 @@ export const commandName = ({ name, task }) => capitalised(stepText(task?.task ?
 export function commandDetail({ reason, task }) {
   if (!task) return REASONS[reason] ?? "";
   const parts = [`${task.distance_m} m`, directionText(task.direction), task.time_limit_s && `within ${duration(task.time_limit_s)}`, `then ${stepText(task.after)}`];
-  return parts.filter(Boolean).join(" · ");
+  return dotted(parts);
 }
 
 const directionText = ({ degrees, reference }) => `${Math.round(degrees)}° from ${reference === "north" ? "north" : "the camera's view"}`;

@@ -1,9 +1,11 @@
 // The subscribers and the delivery log, kept up to date.
 
 import { explain, get, post } from "../api.js";
-import { arrange, badge, byId, element, icon, reuse, setText, showText } from "../dom.js";
+import { keepFresh } from "../cameras/standing.js";
+import { badge, byId, element, icon, setText, showEach, showText } from "../dom.js";
 import { attempt, confirmed, toast } from "../feedback.js";
-import { capitalised, clockTime, counted, dateTime, duration, timeZone } from "../words.js";
+import { showPaging } from "../paging.js";
+import { capitalised, clockTime, counted, dateTime, dotted, duration, timeZone } from "../words.js";
 import { stateBadge } from "./state.js";
 
 const REFRESH_MS = 2000;
@@ -15,8 +17,6 @@ const filter = byId("filter").elements;
 let starts = [null];
 let next = null;
 let latestRequest = 0;
-let cards = new Map();
-let rows = new Map();
 
 async function refresh() {
   const request = ++latestRequest;
@@ -33,27 +33,18 @@ async function refresh() {
   }
 }
 
-/** Only what has changed is made anew, so that focus stays put. */
-function fill(parent, views, items, create) {
-  const kept = reuse(views, items, (item) => JSON.stringify(item), create);
-  arrange(parent, [...kept.values()]);
-  return kept;
-}
-
 function showSubscribers(subscribers) {
-  cards = fill(byId("subscribers"), cards, subscribers, card);
+  showEach(byId("subscribers"), subscribers, card);
   byId("no-subscribers").hidden = subscribers.length > 0;
   if (filter.subscriber.length === 1) filter.subscriber.append(...subscribers.map(({ id }) => new Option(id)));
 }
 
 function showLog(page) {
   next = page.next;
-  rows = fill(byId("messages"), rows, page.deliveries, row);
-  byId("message-table").hidden = rows.size === 0;
-  byId("no-messages").hidden = rows.size > 0;
-  byId("newer").disabled = starts.length === 1;
-  byId("older").disabled = next === null;
-  byId("paging").hidden = starts.length === 1 && next === null;
+  showEach(byId("messages"), page.deliveries, row);
+  byId("message-table").hidden = page.deliveries.length === 0;
+  byId("no-messages").hidden = page.deliveries.length > 0;
+  showPaging(starts.length, next !== null);
 }
 
 function card({ id, kind, events, cameras, unknown_cameras: unknown, heartbeat, disabled, failure, waiting }) {
@@ -69,7 +60,7 @@ function card({ id, kind, events, cameras, unknown_cameras: unknown, heartbeat, 
     element("header", { class: "row" }, element("h2", { class: "wrap" }, id), badge(KINDS[kind]), standing),
     problem && element("p", {}, problem),
     unknown.length > 0 && element("p", { class: "field-error wrap" }, `No camera has the id ${unknown.join(" or ")}. Check its filter.`),
-    element("p", { class: "hint wrap" }, filters.filter(Boolean).join(" · ")),
+    element("p", { class: "hint wrap" }, dotted(filters)),
     element("footer", { class: "row" }, action, waiting > 0 && element("span", { class: "muted" }, `${counted(waiting, "message")} waiting`)),
   );
 }
@@ -88,7 +79,7 @@ function row(message) {
     element("td", { class: "muted nowrap" }, dateTime(message.created_at)),
     element("td", { class: "wrap" }, subscriber),
     element("td", { class: "wrap" }, summary, element("span", { class: "hint" }, `${message.type} · ${message.id}`)),
-    element("td", {}, stateBadge(message), element("span", { class: "hint" }, details.filter(Boolean).join(" · "))),
+    element("td", {}, stateBadge(message), element("span", { class: "hint" }, dotted(details))),
     element("td", { class: "end" }, message.type !== COMMAND && button(verb, `${summary} to ${subscriber}`, "deliveries", () => replay(message), "quiet")),
   );
 }
@@ -114,13 +105,8 @@ function turnTo(pages) {
   refresh();
 }
 
-async function keepFresh() {
-  if (!document.hidden) await refresh();
-  setTimeout(keepFresh, REFRESH_MS);
-}
-
 byId("filter").addEventListener("change", () => turnTo([null]));
 byId("older").addEventListener("click", () => turnTo([...starts, next]));
 byId("newer").addEventListener("click", () => turnTo(starts.slice(0, -1)));
 setText(byId("zone"), timeZone);
-keepFresh();
+keepFresh(refresh, REFRESH_MS);

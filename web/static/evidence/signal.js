@@ -3,7 +3,7 @@
 import { address, may, post } from "../api.js";
 import { badge, byId, element, icon, setText } from "../dom.js";
 import { attempt, confirmed, toast } from "../feedback.js";
-import { capitalised, clockTime, counted, gestureName, onceName, percent } from "../words.js";
+import { capitalised, clockTime, counted, dotted, gestureName, onceName, percent } from "../words.js";
 import { showEvidence } from "./player.js";
 
 let stopEvidence;
@@ -15,7 +15,7 @@ export const foldsText = ({ gesture, folds }) =>
 
 export function showSignal(signal, onDecided) {
   setText(byId("signal-camera"), signal.camera_name);
-  setText(byId("signal-facts"), [signal.location, clockTime(signal.seen_at)].filter(Boolean).join(" · "));
+  setText(byId("signal-facts"), dotted([signal.location, clockTime(signal.seen_at)]));
   byId("signal-badges").replaceChildren(...badges(signal));
   byId("signal-actions").replaceChildren(...actions(signal, onDecided));
   stopEvidence?.();

@@ -3,7 +3,7 @@
 import { post, remove } from "../api.js";
 import { badge, element, icon } from "../dom.js";
 import { attempt, confirmed } from "../feedback.js";
-import { counted, duration, percent } from "../words.js";
+import { counted, dotted, duration, percent } from "../words.js";
 
 export const isUnfinished = ({ state }) => state === "queued" || state === "running";
 
@@ -42,14 +42,14 @@ export const shareOf = (count, people) => `${percent(count / people)} (${count} 
 export function caveats({ coverage }) {
   if (!coverage) return "";
   const { analysed_s, gaps, dark_s, smeared_s, people, unreadable } = coverage;
-  return [
+  return dotted([
     `${duration(analysed_s)} analysed`,
     gaps && counted(gaps, "gap"),
     dark_s >= 1 && `dark for ${duration(dark_s)}`,
     smeared_s >= 1 && `smeared for ${duration(smeared_s)}`,
     !people && "nobody seen",
     unreadable && `${percent(unreadable / people)} of people's hands too small or dark`,
-  ].filter(Boolean).join(" · ");
+  ]);
 }
 
 /** `onDone` gets "deleted" or "changed". */

@@ -2,7 +2,7 @@
 
 import { explain, get } from "../api.js";
 import { arrange, byId, element, reuse, setText, showText } from "../dom.js";
-import { clockTime, dateTime } from "../words.js";
+import { clockTime, dateTime, dotted } from "../words.js";
 import { actions, caveats, isUnfinished, keepFresh, progress, size, stateBadge, verdict } from "./job.js";
 import { offerPicker } from "./picker.js";
 import { offerUploads, showLimits } from "./uploads.js";
@@ -53,7 +53,7 @@ function makeRow({ id, name }) {
   const update = (recording) => {
     const added = `${ORIGINS[recording.origin]} ${clockTime(recording.added_at)}`;
     const recorded = recording.started_at && `recorded ${dateTime(recording.started_at)}`;
-    setText(about, [added, recording.size_bytes && size(recording.size_bytes), recorded].filter(Boolean).join(" · "));
+    setText(about, dotted([added, recording.size_bytes && size(recording.size_bytes), recorded]));
     const hasFindings = recording.alerts || recording.possible_signals;
     status.replaceChildren(stateBadge(recording), ...progress(recording), element(hasFindings ? "strong" : "span", {}, verdict(recording)));
     showText(notes, recording.state === "failed" ? recording.problem : caveats(recording));

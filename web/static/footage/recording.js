@@ -3,7 +3,7 @@
 import { explain, get, put } from "../api.js";
 import { byId, element, icon, setText, showText } from "../dom.js";
 import { onSubmit } from "../feedback.js";
-import { dateTime, position, timeZone } from "../words.js";
+import { dateTime, localInput, position, timeZone } from "../words.js";
 import { coverageFacts, sourceFacts } from "./facts.js";
 import { actions, isUnfinished, keepFresh, progress, stateBadge, verdict } from "./job.js";
 import { LEAD_S, boxes, isNear, markButton, timelineParts } from "./marks.js";
@@ -128,10 +128,8 @@ slider.addEventListener("keydown", (event) => {
 
 const dating = byId("dating");
 byId("date").addEventListener("click", () => {
-  const start = recording.started_at && new Date(recording.started_at);
-  const local = start && new Date(start - 60_000 * start.getTimezoneOffset());
   dating.querySelector("form").reset();
-  dating.querySelector("input").value = local ? local.toISOString().slice(0, 19) : "";
+  dating.querySelector("input").value = localInput(recording.started_at ?? "");
   setText(byId("zone"), `In your time zone, ${timeZone}. Leave it empty to use the file's metadata.`);
   dating.showModal();
 });

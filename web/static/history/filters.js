@@ -1,7 +1,7 @@
 // The filters. The page's address is their only home, so any view can be bookmarked or sent.
 
 import { byId, element, setText } from "../dom.js";
-import { gestureName } from "../words.js";
+import { gestureName, localInput } from "../words.js";
 
 const CHOICES = ["camera", "gesture", "state", "outcome", "priority", "owner", "mode"];
 const TIMES = ["since", "until"];
@@ -48,7 +48,7 @@ export function showFilters() {
   for (const field of form.querySelectorAll(".custom")) field.hidden = range() !== "custom";
   for (const name of TIMES) {
     // Setting a field that is being typed in would restart the typing.
-    const [input, value] = [form.elements[name], asLocalInput(inAddress(name))];
+    const [input, value] = [form.elements[name], localInput(inAddress(name)).slice(0, 16)];
     if (input.value !== value) input.value = value;
   }
   for (const name of CHOICES) {
@@ -71,8 +71,3 @@ export function offer({ cameras, gestures, owners }) {
 }
 
 const option = (value, text) => element("option", { value }, text);
-
-function asLocalInput(instant) {
-  const date = new Date(instant);
-  return Number.isNaN(+date) ? "" : new Date(date - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
-}

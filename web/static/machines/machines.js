@@ -2,13 +2,11 @@
 
 import { explain, get } from "../api.js";
 import { keepFresh, stateName } from "../cameras/standing.js";
-import { arrange, badge, byId, element, setText, showText } from "../dom.js";
-import { counted, duration } from "../words.js";
+import { badge, byId, element, setText, showEach, showText } from "../dom.js";
+import { counted, dotted, duration } from "../words.js";
 
 const PERIOD_MS = 2000;
 const TONES = { live: "good", behind: "warn", offline: "alarm" };
-
-const shown = new Map();
 
 async function refresh() {
   try {
@@ -29,15 +27,9 @@ function show({ is_cluster, machines, unplaced }) {
   fill("unplaced", [...Map.groupBy(unplaced, (camera) => camera.detail)], waiting);
 }
 
-/** Leaves what has not changed alone, so that its text can be selected. */
 function fill(id, items, make) {
-  const before = shown.get(id) ?? new Map();
-  const views = new Map(items.map((item, index) => {
-    const key = JSON.stringify([index, item]);
-    return [key, before.get(key) ?? make(item)];
-  }));
-  shown.set(id, views);
-  arrange(byId(id), [...views.values()]);
+  // Two machines may look just alike, so their places tell them apart.
+  showEach(byId(id), [...items.entries()], ([, item]) => make(item));
   byId(id).hidden = !items.length;
 }
 
@@ -63,7 +55,7 @@ function body({ is_alive, cores, cores_used, cores_reserved, cameras, is_clock_w
   const figures = [counted(cameras.length, "camera"), `${cores_used.toFixed(1)} of ${counted(cores, "core")} in use`, isCluster && `${cores_reserved} reserved`];
   const clock = `Its clock is ${duration(Math.abs(clock_ahead_s))} ${clock_ahead_s > 0 ? "ahead" : "behind"}, so its alerts carry the wrong time.`;
   return [
-    element("p", { class: "muted" }, figures.filter(Boolean).join(" · ")),
+    element("p", { class: "muted" }, dotted(figures)),
     element("div", { class: "usage" }, used),
     is_clock_wrong && element("p", { class: "callout", "data-tone": "warn" }, clock),
     cameras.length > 0 && cameraList(cameras),
