@@ -136,7 +136,9 @@ def _parse(url: SecretStr) -> URL:
 
 def _remote(address: URL) -> Engine:
     address = address.set(drivername="postgresql+psycopg")
-    return create_engine(address, pool_pre_ping=True, hide_parameters=True, connect_args=_PATIENCE)
+    # Connections beyond the pool's size would be opened anew whenever an alert wakes every page.
+    pool = {"pool_size": 15, "max_overflow": 0, "pool_pre_ping": True}
+    return create_engine(address, hide_parameters=True, connect_args=_PATIENCE, **pool)
 
 
 def _sqlite(address: URL) -> Engine:

@@ -14,13 +14,13 @@ from sentinel.geometry import Box
 from sentinel.server.api.alerts import AlertOut
 from sentinel.server.api.base import Input, Line, Output, api_blueprint, needs, visitor
 from sentinel.server.api.camera_choice import MOST_IDS, CameraChoice
+from sentinel.server.api.listing import Lister, Listing
 from sentinel.server.api.roster import Roster, WallCameraOut
 from sentinel.server.api.system import OpenSystemAlertOut
 from sentinel.server.health import Notice, notices, unreadable
 from sentinel.server.site import Site, current_site
 from sentinel.store.alerts import new_alert
 from sentinel.store.deadline import Deadline
-from sentinel.store.queue import Queue
 from sentinel.store.records import Preview, Sighting
 from sentinel.store.roles import Role
 from sentinel.store.signallers import Signallers
@@ -101,7 +101,7 @@ def state(query: StateQuery) -> StateOut:
     site, queue, to_review, faults = current_site(), None, None, []
     revision = site.alerts.changes.wait(query.revision, _HOLD_S)
     try:
-        queue, to_review = _read_promptly(site, with_queue=revision != query.revision)
+        queue, to_review = _read_promptly(site, query.revision, revision)
     # The alerts that cannot be stored must still get out.
     except SQLAlchemyError as error:
         # A page that is behind was not held above, and would ask again without a pause.
@@ -116,7 +116,7 @@ def state(query: StateQuery) -> StateOut:
         revision=revision,
         now=datetime.now(UTC),
         visitor=AskerOut(name=visitor().name, role=visitor().role),
-        alerts=[AlertOut.of(alert) for alert in queue.alerts] if queue else None,
+        alerts=queue.alerts if queue else None,
         unlisted=queue.unlisted if queue else None,
         to_review=to_review,
         unstored=_as_alerts(site.recorder.unstored()),
@@ -143,11 +143,16 @@ def previews(query: PreviewQuery) -> PreviewsOut:
     return PreviewsOut(cursor=cursor, previews=[_preview(preview) for preview in fresh])
 
 
-def _read_promptly(site: Site, *, with_queue: bool) -> tuple[Queue | None, int]:
+def _read_promptly(site: Site, seen: str, revision: str) -> tuple[Listing | None, int]:
     deadline: Deadline = current_app.extensions.setdefault("state deadline", Deadline(_PATIENCE_S))
-    return deadline.run(
-        lambda: (site.alerts.queue() if with_queue else None, site.reviews.count("open"))
-    )
+    lister: Lister = current_app.extensions.setdefault("lister", Lister())
+
+    def read() -> tuple[Listing | None, int]:
+        # A page that has just opened also gets what no revision tells of, such as deletions.
+        queue = lister.read(site.alerts, revision, afresh=not seen) if revision != seen else None
+        return queue, site.reviews.count("open")
+
+    return deadline.run(read)
 
 
 def _as_alerts(sightings: list[Sighting]) -> list[AlertOut]:
