@@ -29,8 +29,12 @@ def frames(scene):
     return list(frames_of(scene))
 
 
-def test_each_fold_is_one_gesture_and_the_third_alerts_on_the_right_person(scene, frames):
-    events = events_in(frames)
+@pytest.fixture(scope="module")
+def events(frames):
+    return events_in(frames)
+
+
+def test_each_fold_is_one_gesture_and_the_third_alerts_on_the_right_person(scene, events):
     closed_s = [fold.closed_s for fold in scene.signals[0].folds]
     assert [gesture.time_s for gesture in gestures(events)] == pytest.approx(closed_s, abs=0.4)
     (alert,) = alerts(events)
@@ -44,8 +48,8 @@ def test_gestures_count_only_where_the_hand_is_covered(scene, frames):
     assert len(alerts(events_in(frames, covers=lambda x, y: abs(y - hand_y) < 0.15))) == 1
 
 
-def test_the_same_frames_give_the_same_events(frames):
-    assert events_in(frames) == events_in(frames)
+def test_the_same_frames_give_the_same_events(frames, events):
+    assert events_in(frames) == events
 
 
 def test_a_hand_past_a_door_alerts_on_a_track_of_its_own():

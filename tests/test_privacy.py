@@ -98,6 +98,8 @@ def test_analyze_contacts_nothing(sealed, detector, request):
     process = sealed.start("-m", "sentinel", "analyze", sealed.clip, "--config", config)
     assert process.wait(300) == 0, sealed.read("output")
     assert sealed.read("attempts") == ""
+    # Its home was empty, so the real maker of INT8 copies has run too.
+    assert bool(list(sealed.home.rglob("int8/*/model.xml"))) == (detector == "auto")
     # The libraries' settings for the user's other programs are left as they were.
     ours = ("sentinel", "matplotlib")
     files = (path.relative_to(sealed.home) for path in sealed.home.rglob("*") if path.is_file())

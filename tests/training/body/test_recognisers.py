@@ -19,7 +19,7 @@ from tests.support.stick_figures import perform
 pytest.importorskip("torch")
 
 GESTURES = "finding_survivors", "detecting_fire"
-OPTIONS = {"svm": (), "discriminant": (), "stills": ("--from", "none", "--side", 32, "--epochs", 4)}
+OPTIONS = {"svm": (), "discriminant": (), "stills": ("--from", "none", "--side", 32, "--epochs", 2)}
 # Seconds and no pretrained weights teach an image classifier little, so it gets a single pose.
 CLASSIFIERS = {name for name, learner in LEARNERS.items() if learner == "stills"}
 
