@@ -65,6 +65,8 @@ def store(request, tmp_path):
 def start(tmp_path, monkeypatch):
     """Starts the server, after stopping the one before."""
     monkeypatch.setattr(mover, "_EVERY_S", 0.2)
+    # A new SeaweedFS can be slow enough to raise a fault, which would make the next a relapse.
+    monkeypatch.setattr("sentinel.store.system.judge._RELAPSE_S", 0)
     with ExitStack() as stack:
 
         def start(settings, folder=tmp_path / "data"):
