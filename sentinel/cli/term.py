@@ -73,7 +73,10 @@ class Term:
         self.is_in_charge = not premises.member or premises.member.lease.is_held
         with ExitStack() as stack:
             self.site = site = _open_site(stack, premises, self.is_in_charge)
-            self.supervisor = Supervisor(premises.config, site.board, site.recorder.submit)
+            site_key = premises.signing_key if premises.member else None
+            self.supervisor = Supervisor(
+                premises.config, site.board, site.recorder.submit, site_key
+            )
             self._parts = stack.pop_all()
         self._watching = ExitStack()
         self._watching.callback(site.footage.stop_playing)

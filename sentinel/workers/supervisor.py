@@ -26,10 +26,18 @@ _SURVEY_EVERY_S = 2.0
 class Supervisor:
     """A camera stays in its worker while it is paused, so that it resumes at once."""
 
-    def __init__(self, config: Config, board: Board, on_finding: Callable[[Finding], None]) -> None:
+    def __init__(
+        self,
+        config: Config,
+        board: Board,
+        on_finding: Callable[[Finding], None],
+        site_key: str | None = None,
+    ) -> None:
+        """`site_key` is a secret shared with the servers that may take over, if there are any."""
         self.hosts: Hosts = LocalHosts(config, board, on_finding)
         self._config = config
         self._on_finding = on_finding
+        self._site_key = site_key
         self._group_size = config.workers.cameras_per_process
         self._board = board
         self._held: frozenset[str] = frozenset()
@@ -72,7 +80,7 @@ class Supervisor:
         load_ray()
         from sentinel.workers.cluster.hosts import ClusterHosts
 
-        return ClusterHosts(address, self._config, self._board, self._on_finding)
+        return ClusterHosts(address, self._config, self._board, self._on_finding, self._site_key)
 
     def _follow_board(self) -> None:
         surveyed_s = time.monotonic()

@@ -49,17 +49,11 @@ def connect(address: str) -> None:
     load_ray()
     import ray
     from ray._private import worker
-    from ray._private.services import find_node_ids
     from ray.job_config import JobConfig
 
     if ray.is_initialized():
         return
-    living = {member.node_id for member in members(address)}
-    if not living & set(find_node_ids()):  # type: ignore[no-untyped-call]
-        raise SentinelError(
-            f'This machine is not in the cluster at "{address}". '
-            f'Keep "sentinel cluster join {address}" running here, as the same user.'
-        )
+    check_membership(address, members(address))
     # No setting keeps Ray's notices, as of a lost machine, out of standard output.
     worker.print_to_stdstream = _log_notice
     on_termination = signal.getsignal(signal.SIGTERM)
@@ -98,6 +92,17 @@ def members(address: str) -> list[Member]:
     for node in living:
         _check_releases(node.node_name, dict(node.labels))
     return [Member(node.node_id.hex(), dict(node.resources_total)) for node in living]
+
+
+def check_membership(address: str, living: list[Member]) -> None:
+    """Ray gives work only to a process on one of its machines."""
+    from ray._private.services import find_node_ids
+
+    if not {member.node_id for member in living} & set(find_node_ids()):  # type: ignore[no-untyped-call]
+        raise SentinelError(
+            f'This machine is not in the cluster at "{address}". '
+            f'Keep "sentinel cluster join {address}" running here, as the same user.'
+        )
 
 
 def footage_jobs(address: str) -> int:

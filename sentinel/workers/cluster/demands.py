@@ -19,3 +19,8 @@ def needs(config: Config, cameras: int) -> tuple[float, float]:
     uses_gpu = recognition.device.startswith("cuda") or recognition.decoder == "cuda"
     share = min(cameras / settings.cameras_per_gpu, 1.0) if uses_gpu else 0.0
     return round(cameras * settings.cores_per_camera, 2), share
+
+
+def in_words(cores: float, gpus: float) -> str:
+    share = f" and {gpus:.0%} of a GPU" if gpus else ""
+    return f"{cores:g} {'core' if cores == 1 else 'cores'}{share}"

@@ -6,6 +6,7 @@ Import it after `load_ray`.
 import atexit
 import logging
 import os
+import secrets
 import signal
 from collections.abc import Callable
 from functools import partial
@@ -16,9 +17,10 @@ from sentinel.config.site import Config
 from sentinel.store.board import Board
 from sentinel.store.records import Finding, Machine
 from sentinel.workers.cluster.actor import CameraActor
-from sentinel.workers.cluster.demands import needs, settings_for_actors
+from sentinel.workers.cluster.demands import in_words, needs, settings_for_actors
 from sentinel.workers.cluster.remote import ActorWorker
 from sentinel.workers.cluster.roll import Roll
+from sentinel.workers.cluster.succession import Succession
 from sentinel.workers.worker import Worker
 
 log = logging.getLogger(__name__)
@@ -28,29 +30,41 @@ class ClusterHosts:
     is_local = False
 
     def __init__(
-        self, address: str, config: Config, board: Board, on_finding: Callable[[Finding], None]
+        self,
+        address: str,
+        config: Config,
+        board: Board,
+        on_finding: Callable[[Finding], None],
+        site_key: str | None = None,
     ) -> None:
         self._config = config
         self._board = board
         self._on_finding = on_finding
         self._actors = ray.remote(CameraActor)
-        self._roll = Roll(address)
-        self._is_leaving = False
+        self._succession = Succession(site_key or secrets.token_hex())
+        self._roll = Roll(address, self._succession.end_earlier_actors)
+        self._was_cut_off = self._is_leaving = False
 
     def launch(self, cameras: int) -> Worker:
         cores, gpus = needs(self._config, cameras)
         actors = self._actors.options(
-            num_cpus=cores, num_gpus=gpus, max_restarts=-1, scheduling_strategy="SPREAD"
+            name=self._succession.new_name(),
+            namespace=self._succession.namespace,
+            num_cpus=cores,
+            num_gpus=gpus,
+            max_restarts=-1,
+            scheduling_strategy="SPREAD",
         )
         create = partial(actors.remote, settings_for_actors(self._config))
-        wants = f"{cores:g} {'core' if cores == 1 else 'cores'}"
-        wants += f" and {gpus:.0%} of a GPU" if gpus else ""
+        wants = in_words(cores, gpus)
         worker = ActorWorker(self._board, self._on_finding, self._roll, create, wants)
         worker.cores_reserved = cores
         return worker
 
     def machines(self) -> list[Machine]:
-        if self._roll.is_cut_off and not self._is_leaving:
+        # Twice running, since a server that was frozen has had no time to hear from the head.
+        was_cut_off, self._was_cut_off = self._was_cut_off, self._roll.is_cut_off
+        if was_cut_off and self._was_cut_off and not self._is_leaving:
             self._is_leaving = True
             _stop_the_server()
         return [] if self._is_leaving else self._roll.machines()

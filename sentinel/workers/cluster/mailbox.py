@@ -9,7 +9,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 
 from sentinel.store.reach import HandSizes
-from sentinel.store.records import ClipPart, CommandReport, Preview, Sighting
+from sentinel.store.records import ClipPart, CommandReport, PossibleSighting, Preview, Sighting
 from sentinel.workers.messages import Heartbeat, LogLine, Report
 from sentinel.workers.uplink import Uplink
 
@@ -17,7 +17,7 @@ _WAIT_S, _WAIT_WITH_PREVIEWS_S = 0.25, 0.1
 """How long routine reports gather. Each collection costs the server one call."""
 _MOST_AT_ONCE = 32
 _MOST_KEPT = 1024
-_DISPENSABLE = (ClipPart, HandSizes, LogLine)
+_DISPENSABLE = (ClipPart, HandSizes, LogLine, PossibleSighting)
 """Dropped when so many reports wait, so that memory lasts."""
 
 

@@ -9,7 +9,6 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import NoReturn
 
 from ray._private.accelerators import NvidiaGPUAcceleratorManager
@@ -18,8 +17,8 @@ from ray._private.parameter import RayParams
 
 from sentinel.cores import MOST_PROCESSES_ON_A_GPU
 from sentinel.errors import SentinelError
-from sentinel.paths import cache_dir
 from sentinel.workers.cluster.connection import FOOTAGE, members, own_address_towards, releases
+from sentinel.workers.cluster.folder import drop_old_logs, ray_folder
 
 PORTS = 1000
 """How many a machine may listen on: a few for Ray, and one for each process that works."""
@@ -32,8 +31,6 @@ _SERVICES = (
     "metrics_export_port",
     "dashboard_agent_listen_port",
 )
-_LONGEST_FOLDER_BYTES = 38
-"""Ray's sockets lie 69 bytes below it, and Linux allows their paths 107."""
 _SYSTEM = {
     # A machine is dropped after 10 s without an answer. One answer in that time keeps it.
     "health_check_period_ms": 1000,
@@ -81,6 +78,7 @@ def running_node(address: str, offer: Offer, *, is_head: bool) -> Iterator[Node]
     """Its processes end with the block, or with this process."""
     role = _as_head(address) if is_head else _as_member(address)
     ports = _ports(offer.first_port)
+    drop_old_logs(folder := ray_folder())
     os.environ.setdefault("RAY_ROTATION_MAX_BYTES", str(10 * 2**20))
     # As for the workers of one machine, whose threads would each strand freed frames.
     os.environ.setdefault("MALLOC_ARENA_MAX", "2")
@@ -90,7 +88,7 @@ def running_node(address: str, offer: Offer, *, is_head: bool) -> Iterator[Node]
         num_cpus=offer.camera_cores,
         resources={FOOTAGE: offer.footage_jobs},
         object_store_memory=256 * 2**20,
-        temp_dir=str(_private_folder() / "ray"),
+        temp_dir=str(folder),
         include_log_monitor=False,  # type: ignore[arg-type]
         no_monitor=True,
         dashboard_port=None,
@@ -155,19 +153,3 @@ def _check_free(host: str, port: int, advice: str) -> str:
     except OSError as error:
         cause = str(error.strerror).partition(" (")[0]
         raise SentinelError(f'Cannot listen at "{host}:{port}": {cause}. {advice}') from None
-
-
-def _private_folder() -> Path:
-    """Ray lets everyone write in its own, which holds its sockets and logs."""
-    folder = Path(os.environ.get("RAY_TMPDIR") or cache_dir() / "cluster").absolute()
-    try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        is_too_long = len(bytes(folder)) > _LONGEST_FOLDER_BYTES
-        problem = "Its path is too long for a socket" if is_too_long else None
-    except OSError as error:
-        problem = error.strerror
-    if problem:
-        raise SentinelError(
-            f'Ray cannot keep its files in "{folder}": {problem}. Name another in RAY_TMPDIR.'
-        )
-    return folder

@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 import ray
-from ray.exceptions import ActorDiedError, GetTimeoutError, RayError
+from ray.exceptions import ActorDiedError, GetTimeoutError, RayError, RayTaskError
 
 from sentinel.store.board import Board
 from sentinel.store.records import Finding
@@ -66,7 +66,8 @@ class ActorWorker(Worker):
             self._news = orders
 
     def end(self) -> str:
-        grace_s = 0 if self._cause_of_absence() or not self.ready else EXIT_GRACE_S + 1
+        # Even a silent one may hold alerts: it may be the server that was frozen.
+        grace_s = EXIT_GRACE_S + 1 if self.ready else 0
         self._news, self._give_up_at_s = Stop(), time.monotonic() + grace_s
         self._thread.join(grace_s + 2 * _POLL_S)
         return self.failure or "A camera worker ended unexpectedly."
@@ -126,8 +127,8 @@ class ActorWorker(Worker):
                 answer: tuple[str, Bundle] = ray.get(call, timeout=wait_s + _POLL_S)
             except GetTimeoutError:
                 self._check_machine()
-            # Ray restarts the actor for ever, unless it cannot even be made.
-            except ActorDiedError as error:
+            # Ray restarts the actor for ever, unless it cannot be made or a later server ends it.
+            except (ActorDiedError, RayTaskError) as error:
                 log.error("Ray gave up a camera worker: %s", error)
                 self.failure = "Ray could not keep a camera worker running. See the log."
                 break

@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -21,11 +22,12 @@ _RETRY_S = 3.0
 
 
 class Roll:
-    def __init__(self, address: str) -> None:
+    def __init__(self, address: str, at_each_look: Callable[[], None]) -> None:
         self.connected = threading.Event()
         self.problem: str | None = None
         """Why it has not connected yet. It keeps trying, so that the dashboard can say so."""
         self._address = address
+        self._at_each_look = at_each_look
         self._machines: dict[str, Machine] = {}
         self._own_id = ""
         self._read_at_s = time.monotonic()
@@ -88,6 +90,7 @@ class Roll:
                     log.error('The machine "%s" has left the cluster.', machine.name)
             before = self._machines
             self.refresh()
+            self._at_each_look()
 
 
 def _machine(node: dict[str, Any]) -> Machine:

@@ -3,7 +3,9 @@
 import json
 import pickle
 import re
+import time
 from contextlib import suppress
+from datetime import UTC, datetime
 
 import psutil
 
@@ -19,6 +21,7 @@ from tests.support.receiver import SECRET, receiving
 from tests.support.waiting import until
 
 PATIENCE_S = 180
+SIGNAL = "data/signal/real/three-folds-hand-only.mp4"
 EVENTS = ["alert.raised", "camera.lost"]
 
 
@@ -36,7 +39,7 @@ def actor_on(cluster, name):
 
 def test_cameras_outlive_their_machine_and_no_alert_is_lost_or_doubled(shared, tmp_path):
     still = str(write_clip(tmp_path / "still.mp4", rate=5))
-    signal = str(shared / "data/signal/real/three-folds-hand-only.mp4")
+    signal = str(shared / SIGNAL)
     with loopback_cluster("--no-cameras") as cluster, receiving() as receiver:
         settings = {
             "cameras": [{"id": "lobby", "url": still}, {"id": "gate", "url": signal}],
@@ -74,6 +77,9 @@ def test_cameras_outlive_their_machine_and_no_alert_is_lost_or_doubled(shared, t
             stored = {alert["id"] for alert in api.get("state").json()["alerts"]}
             until(lambda: sorted(raised(receiver)) == sorted(stored))
 
+            with sentinel("doctor", "--config", config) as doctor:
+                doctor.wait_for("Capacity: The cluster has room for 2 cameras")
+
             actor_on(cluster, "b").kill()
             until(lambda: not placement(api), PATIENCE_S)
             until(lambda: placement(api) == {"lobby": "b"}, PATIENCE_S)
@@ -82,6 +88,29 @@ def test_cameras_outlive_their_machine_and_no_alert_is_lost_or_doubled(shared, t
             assert server.process.wait(PATIENCE_S) == 0
             until(lambda: not actor.is_running())
             assert not re.search("Traceback|SIGTERM", server.log)
+
+
+def test_a_server_that_was_frozen_goes_on_with_the_alerts_that_it_missed(shared, tmp_path):
+    with loopback_cluster() as cluster:
+        settings = {
+            "cameras": [{"id": "gate", "url": str(shared / SIGNAL)}],
+            "cluster": {"address": cluster.address, "cores_per_camera": 0.1},
+            "recognition": {"detector": "mediapipe"},
+            "server": {"port": 0},
+        }
+        (config := tmp_path / "config.yaml").write_text(json.dumps(settings))
+        with sentinel("serve", "--config", config) as server:
+            server.wait_for('"gate" is (connecting|live)')
+            psutil.Process(server.process.pid).suspend()
+            # Longer than it waits for a worker or for the head.
+            time.sleep(22)
+            thawed_at = datetime.now(UTC)
+            psutil.Process(server.process.pid).resume()
+            with first_admin(server) as api:
+                alerts = until(lambda: api.get("state").json()["alerts"], PATIENCE_S)
+                assert min(datetime.fromisoformat(it["raised_at"]) for it in alerts) < thawed_at
+                until(lambda: placement(api), PATIENCE_S)
+            assert "head is lost" not in server.log
 
 
 def test_the_dashboard_says_why_nothing_is_watched_without_a_head(tmp_path):

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from sentinel.commands import HOVER, Command
-from sentinel.store.records import CameraStatus, CommandReport
+from sentinel.store.records import CameraStatus, CommandReport, PossibleSighting
 from sentinel.workers.cluster.clocks import clock_ahead_s, reports_in_own_time
 from sentinel.workers.cluster.mailbox import Mailbox, Receipt
 from sentinel.workers.messages import Heartbeat, LogLine
@@ -14,6 +14,14 @@ from tests.support.sightings import sighting
 
 def command_at(at_s):
     return CommandReport("field", at_s, 0, (Command(HOVER, 0.0, None, "camera_lost"),))
+
+
+def emptied(mailbox):
+    mailbox.close()
+    bundles = [mailbox.collect(Receipt())]
+    while not bundles[-1].is_last:
+        bundles.append(mailbox.collect(bundles[-1].receipt))
+    return bundles
 
 
 def test_a_finding_comes_again_until_its_receipt_is_shown():
@@ -42,14 +50,17 @@ def test_a_long_wait_keeps_every_alert_and_command_and_only_the_latest_state():
         mailbox.send(CommandReport("field", number, 0))
     for report in wanted:
         mailbox.send(report)
-    mailbox.close()
-    bundles = [mailbox.collect(Receipt())]
-    while not bundles[-1].is_last:
-        bundles.append(mailbox.collect(bundles[-1].receipt))
-    reports = [report for bundle in bundles for report in bundle.reports]
+    reports = [report for bundle in emptied(mailbox) for report in bundle.reports]
     heartbeat, pulse, *findings = (each for each in reports if not isinstance(each, LogLine))
     assert (heartbeat.statuses["field"].detail, pulse.at_s, findings) == ("1999", 1999, wanted)
     assert len(reports) < 2000
+
+
+def test_possible_signals_do_not_pile_up_while_nobody_collects():
+    mailbox, possible = Mailbox(), PossibleSighting(sighting(), 1)
+    for _ in range(2000):
+        mailbox.send(possible)
+    assert sum(len(bundle.reports) for bundle in emptied(mailbox)) < 2000
 
 
 @pytest.mark.parametrize("uptime_s", [5.0, 1e7])
