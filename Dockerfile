@@ -2,7 +2,7 @@
 FROM python:3.14-slim AS build
 COPY . /source
 RUN python -m venv /opt/sentinel \
-    && /opt/sentinel/bin/pip install --no-cache-dir -c /source/constraints.txt "/source[postgres]"
+    && /opt/sentinel/bin/pip install --no-cache-dir -c /source/constraints.txt "/source[cluster,postgres]"
 
 FROM python:3.14-slim
 COPY --from=build /opt/sentinel /opt/sentinel

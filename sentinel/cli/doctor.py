@@ -58,14 +58,22 @@ def _examine(path: Path | None, folder: Path) -> Iterator[Verdict]:
 
 
 def _examine_vision(config: Config, cameras: Sequence[Camera]) -> Iterator[Verdict]:
-    from sentinel.cli.checkup import capacity, vision
+    from sentinel.cli.checkup import capacity, cluster, vision
 
     yield (models := vision.check_models(config, cameras))
     if not cameras:
         yield Verdict("warning", "Cameras", "There are none. Add one in the page or config.yaml.")
+    machines = None
+    if address := config.cluster.address:
+        verdict, machines = cluster.check_cluster(address)
+        yield verdict
+        if not machines:
+            return
     sizes = []
     for verdict, pixels in vision.check_cameras(config, cameras):
         sizes.append(pixels)
         yield verdict
-    if models.level != "problem":
+    if machines:
+        yield cluster.check_room(config, machines, len(cameras))
+    elif models.level != "problem":
         yield capacity.check_capacity(config, sizes)
