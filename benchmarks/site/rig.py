@@ -47,8 +47,14 @@ class Rig:
         self.folder = Path(enter(tempfile.TemporaryDirectory()))
         self._signalled_at: dict[str, float] = {}
         self._posted_at: dict[str, float] = {}
-        self.receiver = enter(receiving(self._answer))
+        # On a site, neither browsers nor camera workers run on the server's cores.
+        cores = sorted(os.sched_getaffinity(0))
+        server_cores, other_cores = cores[::2], cores[1::2] or cores
+        os.sched_setaffinity(0, server_cores)
         url = enter(postgres(sys.exit, durable=True)).get_secret_value()
+        server = enter(ServerProcess(ctx=get_context("spawn")))
+        os.sched_setaffinity(0, other_cores)
+        self.receiver = enter(receiving(self._answer))
         self._database = create_engine(url, isolation_level="AUTOCOMMIT")
         stack.callback(self._database.dispose)
         config = self.folder / "config.yaml"
@@ -62,7 +68,6 @@ class Rig:
         options = {"name": fleet.NAME, "namespace": fleet.NAME, "max_concurrency": cameras // 4 + 8}
         self.fleet = ray.remote(fleet.Fleet).options(**options).remote(self.pictures)
         self.traffic()
-        server = enter(ServerProcess(ctx=get_context("spawn")))
         self.opening = enter(closing(server.SiteServer(config, cluster.address))).opening()
         self.server_pid = server._process.pid
         self._database_pid = psutil.Process(self.ask_database("SELECT pg_backend_pid()")).ppid()
