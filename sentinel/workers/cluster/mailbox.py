@@ -97,5 +97,5 @@ def _passing_topic(report: Report) -> Hashable:
         case Heartbeat():
             return Heartbeat
         case Preview() | CommandReport(news=()):
-            return type(report), report.camera_id
+            return type(report).__name__, report.camera_id
     return None
