@@ -99,9 +99,12 @@ class PreviewsOut(Output):
 def state(query: StateQuery) -> StateOut:
     """Follow the alerts and cameras. It answers at once on a change, and else after a second."""
     site, queue, to_review, faults = current_site(), None, None, []
+    lister: Lister = current_app.extensions.setdefault("lister", Lister())
     revision = site.alerts.changes.wait(query.revision, _HOLD_S)
+    lister.let_changes_gather(revision, len(site.board.cameras))
+    revision = site.alerts.changes.revision
     try:
-        queue, to_review = _read_promptly(site, query.revision, revision)
+        queue, to_review = _read_promptly(site, lister, query.revision, revision)
     # The alerts that cannot be stored must still get out.
     except SQLAlchemyError as error:
         # A page that is behind was not held above, and would ask again without a pause.
@@ -143,9 +146,10 @@ def previews(query: PreviewQuery) -> PreviewsOut:
     return PreviewsOut(cursor=cursor, previews=[_preview(preview) for preview in fresh])
 
 
-def _read_promptly(site: Site, seen: str, revision: str) -> tuple[Listing | None, int]:
+def _read_promptly(
+    site: Site, lister: Lister, seen: str, revision: str
+) -> tuple[Listing | None, int]:
     deadline: Deadline = current_app.extensions.setdefault("state deadline", Deadline(_PATIENCE_S))
-    lister: Lister = current_app.extensions.setdefault("lister", Lister())
 
     def read() -> tuple[Listing | None, int]:
         # A page that has just opened also gets what no revision tells of, such as deletions.
