@@ -24,7 +24,9 @@ from sentinel.store.deadline import Deadline
 from sentinel.store.records import Preview, Sighting
 from sentinel.store.roles import Role
 from sentinel.store.signallers import Signallers
+from sentinel.store.system.records import SystemAlert
 
+_SUBJECTS_IN_BRIEF = 10
 _HOLD_S = 1.0
 _PATIENCE_S = 2.0
 """With the hold and the check of the login, it stays under the 5 s that a page waits."""
@@ -61,7 +63,7 @@ class StateOut(Output):
     """If not, `cameras` has those that changed since `cameras_revision`, and none came or went."""
     cameras_revision: str
     system_alerts: list[OpenSystemAlertOut]
-    """The open ones, newest first."""
+    """The open ones, newest first. Unless `all_cameras`, each lists only its first ten subjects."""
     notices: list[Notice]
 
 
@@ -126,7 +128,7 @@ def state(query: StateQuery) -> StateOut:
         cameras=news.cameras,
         all_cameras=news.is_whole,
         cameras_revision=news.revision,
-        system_alerts=[OpenSystemAlertOut.model_validate(alert) for alert in system_alerts],
+        system_alerts=[_system_alert(each, in_brief=not news.is_whole) for each in system_alerts],
         notices=faults + notices(site),
     )
 
@@ -157,6 +159,12 @@ def _read_promptly(
         return queue, site.reviews.count("open")
 
     return deadline.run(read)
+
+
+def _system_alert(alert: SystemAlert, *, in_brief: bool) -> OpenSystemAlertOut:
+    fields = {name: getattr(alert, name) for name in OpenSystemAlertOut.model_fields}
+    subjects = alert.subjects[:_SUBJECTS_IN_BRIEF] if in_brief else alert.subjects
+    return OpenSystemAlertOut.model_validate(fields | {"subjects": subjects})
 
 
 def _as_alerts(sightings: list[Sighting]) -> list[AlertOut]:

@@ -1,7 +1,6 @@
 """Stores system alerts, each event in one transaction with its messages to subscribers."""
 
 from collections.abc import Iterable
-from dataclasses import asdict
 from itertools import groupby
 
 from pydantic import TypeAdapter
@@ -56,8 +55,7 @@ class Ledger:
 
     def _add(self, session: Session, events: list[Event]) -> None:
         alert = events[-1].alert
-        columns = {name: value for name, value in asdict(alert).items() if name != "mending"}
-        session.merge(StoredSystemAlert(**columns))
+        session.merge(StoredSystemAlert(**_ALERT.dump_python(alert, exclude={"mending"})))
         for event in events:
             self._outbox.add(session, event.type, system_body(event), event.camera_ids, event.key)
         if alert.cleared_at:

@@ -31,6 +31,8 @@ _PATIENCE_S = 2.0
 _FINISH_S = 5.0
 _EVENTS_AT_ONCE = 20
 """A person's alert may have to wait for one such transaction."""
+_BETWEEN_BATCHES_S = 0.5
+"""Leaves the server time for people's alerts while it reports a large outage."""
 
 
 class Watchdog:
@@ -144,6 +146,8 @@ class Watchdog:
         until_s = time.monotonic() + _PATIENCE_S
         for events in batched(self._backlog.events, _EVENTS_AT_ONCE, strict=False):
             self._deadline.run(partial(self._store, events))
+            if len(events) == _EVENTS_AT_ONCE:
+                self._closed.wait(_BETWEEN_BATCHES_S)
             if time.monotonic() > until_s:
                 return
         self._deadline.run(self.ledger.try_writing)
