@@ -2,7 +2,6 @@
 
 import logging
 import socket
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -95,8 +94,6 @@ def running(
         database = enter(open_database(config.database.url, folder))
         key, member = session_key(folder), None
         if database.is_shared:
-            # After each of an alert's round trips, its thread waits this long behind a busy one.
-            sys.setswitchinterval(0.001)
             lease = Lease(database, f"{socket.gethostname()}:{folder.resolve()}")
             key = lease.join(key)
             member = enter(closing(Member(database, lease)))
