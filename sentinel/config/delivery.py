@@ -130,6 +130,10 @@ class Broker(Subscriber):
 
     host: Annotated[str, AfterValidator(_broker_host)]
     """A name or an address. The broker must speak MQTT 5."""
+    events: Events = ("alert.*", "camera.*", "system.*")
+    """The types that it is sent. `evidence.ready` must be asked for, since whoever reads the
+    broker could open its links. A `*` stands for any text, but alone it leaves out commands. See
+    docs/webhooks.md#events."""
     port: int | None = Field(default=None, ge=1, le=65535)
     """Without one, 1883, or 8883 with `tls`."""
     username: str | None = None

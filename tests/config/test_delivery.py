@@ -1,6 +1,7 @@
 import pytest
 from pydantic import ValidationError
 
+from sentinel.config.delivery import EVENTS, Broker
 from sentinel.config.site import Config
 
 BROKER = {"id": "home", "host": "broker.example.org"}
@@ -33,3 +34,9 @@ def test_a_phone_cannot_ask_for_commands():
 def test_subscribers_of_different_kinds_cannot_share_an_id():
     with pytest.raises(ValidationError, match="home"):
         Config(mqtt=[BROKER], notifications=[{"id": "home", "url": "json://localhost"}])
+
+
+def test_a_broker_gets_no_link_to_a_clip_unasked():
+    broker = Broker(id="home", host="127.0.0.1")
+    unsent = [kind for kind in EVENTS if not broker.wants(kind, ())]
+    assert unsent == ["evidence.ready", "command.issued"]
