@@ -10,7 +10,7 @@ from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sentinel.geometry import Floats
 
 FOLDS = 3
-_INVERSE_PENALTIES = (1.0, 3.0, 10.0, 30.0, 100.0)
+_PENALTIES = (1.0, 1 / 3, 0.1, 1 / 30, 0.01)
 """For features of a mean square length of 1. The last bounds how sure near copies can make it."""
 
 
@@ -26,7 +26,7 @@ def fit_head(features: Sequence[Floats], labels: NDArray[np.int64]) -> tuple[Flo
     mean, spread = rows.mean(axis=0), np.sqrt(rows.var(axis=0).sum()) or 1.0
     search = GridSearchCV(
         LogisticRegression(class_weight="balanced", max_iter=1000),
-        {"C": _INVERSE_PENALTIES},
+        {"alpha": _PENALTIES},
         scoring="neg_log_loss",
         cv=PredefinedSplit(np.repeat(turns, counts) % FOLDS),
     )
